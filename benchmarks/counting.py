@@ -10,7 +10,7 @@ import pyganak
 
 import codedesign as cd
 from benchmarks.harness import cpu_seconds, print_table
-from codedesign_solvers.sat import Formula
+from codedesign_solvers.backends import Formula
 from tests.oracles import shuffled
 
 

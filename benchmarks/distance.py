@@ -14,7 +14,7 @@ from ortools.sat.python import cp_model
 
 import codedesign as cd
 from benchmarks.harness import cpu_seconds, print_table
-from codedesign_solvers.sat import Formula, Solver
+from codedesign_solvers.backends import Formula, Solver
 
 
 def smallest_trade_by_cp_sat(code: cd.ConstraintCode, linearization: int) -> int:

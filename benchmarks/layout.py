@@ -7,7 +7,7 @@ from benchmarks.harness import cpu_seconds, print_table
 from codedesign.layout import placement
 from codedesign.layout.formulas import Style
 from codedesign.layout.routing import Arrangement, assign_tracks
-from codedesign_solvers.system import System
+from codedesign_solvers.core import System
 from tests.oracles import shuffled
 
 

@@ -7,7 +7,7 @@ from pysat.solvers import Solver
 
 import codedesign as cd
 from benchmarks.harness import cpu_seconds, print_table
-from codedesign_solvers.sat import Formula
+from codedesign_solvers.backends import Formula
 from tests.oracles import shuffled
 
 PEER_SECONDS = 1

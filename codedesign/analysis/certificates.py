@@ -14,10 +14,8 @@ from codedesign.codes.display import bit_string
 from codedesign.support.errors import CodeDesignError, InvalidInput
 from codedesign.support.outputs import save_outputs
 from codedesign.support.storage import PathLike, as_path
-from codedesign_solvers.deadline import Deadline
-from codedesign_solvers.proofs.checker import proof_fault
-from codedesign_solvers.proofs.claim import Claim, Encoding
-from codedesign_solvers.system import Constraint
+from codedesign_solvers.core import Budget, Constraint
+from codedesign_solvers.proofs import Claim, Encoding, proof_fault
 
 FORMAT = "codedesign-certificate"
 VERSION = 1
@@ -47,13 +45,13 @@ def check_certificate(path: PathLike, code: ConstraintCode | None = None, *, sec
 
     Without `code`, it is the distance of the constraints that the certificate itself lists.
     """
-    deadline, folder = Deadline(seconds), as_folder(path)
+    budget, folder = Budget(seconds), as_folder(path)
     code = None if code is None else require_code(code)
     manifest = _read_manifest(folder)
     constraints = [Constraint(tuple(points), low, high) for points, low, high in manifest.constraints]
     words = [list(map(int, word)) for word in manifest.witness]
     claim = Claim(manifest.length, constraints, words, manifest.symmetries, manifest.covers)
-    if fault := _code_fault(claim, code) or claim.fault() or _refutation_fault(claim, manifest, folder, deadline):
+    if fault := _code_fault(claim, code) or claim.fault() or _refutation_fault(claim, manifest, folder, budget):
         raise InvalidCertificate(f"the certificate in {folder} fails: {fault}")
     witness = np.array(words, np.uint8) if claim.distance else None
     method = "a checked DRAT proof" + (f" with {len(claim.symmetries):,} symmetries" if claim.symmetries else "")
@@ -67,24 +65,22 @@ def as_folder(path: PathLike) -> Path:
     return folder
 
 
-def already_certified(folder: Path, code: ConstraintCode, deadline: Deadline) -> bool:
+def already_certified(folder: Path, code: ConstraintCode, budget: Budget) -> bool:
     """Say whether the folder certifies this code. Refuse one that holds another certificate, or a broken one."""
     if not (folder / MANIFEST).exists():
         return False
     try:
-        check_certificate(folder, code, seconds=None if deadline.seconds is None else deadline.remaining)
+        check_certificate(folder, code, seconds=budget.seconds_left)
     except InvalidCertificate as error:
         raise InvalidInput(f"{error}; choose another folder, or use --force (force=True)") from None
     return True
 
 
-def write_certificate(
-    folder: Path, code: ConstraintCode, pair: np.ndarray | None, deadline: Deadline, force: bool
-) -> None:
+def write_certificate(folder: Path, code: ConstraintCode, pair: np.ndarray | None, budget: Budget, force: bool) -> None:
     """Prove that the pair is a closest one. The manifest is written last, so half a certificate is never seen."""
-    from codedesign_solvers.proofs.prover import prove
+    from codedesign_solvers.proofs import prove
 
-    claim, dimacs, drat = prove(code.system, pair, deadline)
+    claim, dimacs, drat = prove(code.system, pair, budget)
     manifest = {
         "format": FORMAT,
         "version": VERSION,
@@ -130,15 +126,15 @@ def _code_fault(claim: Claim, code: ConstraintCode | None) -> str | None:
     return None
 
 
-def _refutation_fault(claim: Claim, manifest: _Manifest, folder: Path, deadline: Deadline) -> str | None:
+def _refutation_fault(claim: Claim, manifest: _Manifest, folder: Path, budget: Budget) -> str | None:
     if manifest.distance != claim.distance:
         return f"it claims distance {manifest.distance}, and its witness gives {claim.distance}"
     for name in FORMULA, PROOF:
         if not (folder / name).is_file():
             return f"{name} is missing"
-    encoding, drat = Encoding(claim, deadline), (folder / PROOF).read_bytes()
+    encoding, drat = Encoding(claim, budget), (folder / PROOF).read_bytes()
     if (folder / FORMULA).read_bytes() != encoding.dimacs():
         return f"{FORMULA} is not the formula of the claim"
     if hashlib.sha256(drat).hexdigest() != manifest.proof_sha256:
         return f"{PROOF} has been cut short or altered"
-    return proof_fault(encoding.variables, encoding.clauses, drat, deadline)
+    return proof_fault(encoding.variables, encoding.clauses, drat, budget)

@@ -17,13 +17,10 @@ from codedesign.codes.code import ConstraintCode, require_code
 from codedesign.codes.codebook import Codebook
 from codedesign.codes.display import bit_string
 from codedesign.support.errors import InvalidInput, TooLarge
-from codedesign_solvers.classes.arrays import MAX_CELLS, ArrayClasses
-from codedesign_solvers.classes.blocks import BlockClasses, is_disjoint
-from codedesign_solvers.deadline import NEVER, Deadline
-from codedesign_solvers.grid import Grid, find_array
-from codedesign_solvers.packing import pack
-from codedesign_solvers.progress import progress
-from codedesign_solvers.word_orbits import distance_counts, word_orbits
+from codedesign_solvers.classes import MAX_CELLS, ArrayClasses, BlockClasses
+from codedesign_solvers.core import UNLIMITED, Budget, pack, progress
+from codedesign_solvers.groups import distance_counts, word_orbits
+from codedesign_solvers.structure import Grid, find_array, is_disjoint
 
 MAX_CLASSES = 5_000_000
 MAX_COMPARISONS = 10**12
@@ -35,8 +32,8 @@ _WORDS_LISTED_IN_THE_TIME_OF_A_CLASS = 1000
 class _ListedWords:
     book: Codebook
 
-    def profile(self, word: np.ndarray, deadline: Deadline) -> tuple[int, ...]:
-        return tuple(distance_counts(pack(word[None]), self.book.packed, self.book.length, deadline))
+    def profile(self, word: np.ndarray, budget: Budget) -> tuple[int, ...]:
+        return tuple(distance_counts(pack(word[None]), self.book.packed, self.book.length, budget))
 
 
 @dataclass(eq=False)
@@ -50,7 +47,7 @@ class WordClass:
     @cached_property
     def profile(self) -> tuple[int, ...]:
         """`profile[d]` codewords are at distance d from each word of the class. It is counted on first use."""
-        return self._source.profile(self.representative, NEVER)
+        return self._source.profile(self.representative, UNLIMITED)
 
     def __repr__(self) -> str:
         words = "1 word" if self.size == 1 else f"{amount(self.size)} words"
@@ -75,27 +72,25 @@ def classes(
     >>> [(each.size, each.profile[4]) for each in classes(cd.hypercube_code(4))]
     [(18, 16), (72, 12)]
     """
-    deadline = Deadline(seconds)
+    budget = Budget(seconds)
     if group is not None and not axis_swaps:
         raise InvalidInput("give either group or axis_swaps=False, not both")
     owner = symmetry_owner(code)
-    engine = _unlisted(owner, axis_swaps, deadline) if group is None and isinstance(owner, ConstraintCode) else None
+    engine = _unlisted(owner, axis_swaps, budget) if group is None and isinstance(owner, ConstraintCode) else None
     if engine is not None:
-        orbits = engine.orbits(deadline)
+        orbits = engine.orbits(budget)
         found = [WordClass(size, word, engine) for word, size in (_paired(engine, orbits) if complement else orbits)]
         return sorted(found, key=lambda each: (each.size, each.representative.tobytes()))
     generators = None if group is None else _checked_generators(group, code.length)
-    book = code if isinstance(code, Codebook) else _listed(code, deadline)
+    book = code if isinstance(code, Codebook) else _listed(code, budget)
     if generators is None:
-        generators = automorphisms(
-            owner, axis_swaps=axis_swaps, seconds=deadline.seconds and deadline.remaining
-        ).generators
-    firsts, sizes = word_orbits(book.packed, book.length, generators, complement, deadline)
+        generators = automorphisms(owner, axis_swaps=axis_swaps, seconds=budget.seconds_left).generators
+    firsts, sizes = word_orbits(book.packed, book.length, generators, complement, budget)
     if len(firsts) > MAX_CLASSES:
         raise TooLarge(f"this code has {len(firsts):,} classes, and at most {MAX_CLASSES:,} are returned")
     source, found, order = _ListedWords(book), [], np.argsort(sizes, kind="stable")
     for part in np.split(order, range(2**16, len(order), 2**16)):
-        deadline.check()
+        budget.check()
         found += [WordClass(*pair, source) for pair in zip(sizes[part].tolist(), book[firsts[part]], strict=True)]
     return found
 
@@ -107,26 +102,26 @@ def distance_distribution(code: ConstraintCode | Codebook, *, seconds: float | N
     >>> distance_distribution(cd.hypercube_code(4))[4]
     Fraction(64, 5)
     """
-    deadline, owner = Deadline(seconds), symmetry_owner(code)
+    budget, owner = Budget(seconds), symmetry_owner(code)
     if isinstance(owner, Codebook):
         size = len(owner)
         _check_comparisons(size * size)
-        pairs = np.array(distance_counts(owner.packed, owner.packed, owner.length, deadline), object)
+        pairs = np.array(distance_counts(owner.packed, owner.packed, owner.length, budget), object)
     else:
         found = classes(code, seconds=seconds)
         size, pairs = sum(each.size for each in found), np.zeros(code.length + 1, object)
-        for each, profile in zip(found, profiles_of(found, deadline), strict=True):
+        for each, profile in zip(found, profiles_of(found, budget), strict=True):
             pairs += each.size * np.array(profile, object)
     return tuple(Fraction(total, size or 1) for total in pairs)
 
 
-def profiles_of(found: list[WordClass], deadline: Deadline) -> Iterator[tuple[int, ...]]:
+def profiles_of(found: list[WordClass], budget: Budget) -> Iterator[tuple[int, ...]]:
     """Yield the profile of each of a code's classes, under a time limit."""
     if found and isinstance(found[0]._source, _ListedWords):
         _check_comparisons(len(found) * len(found[0]._source.book))
     with progress("Counting distances", len(found)) as advance:
         for each in found:
-            yield each._source.profile(each.representative, deadline)
+            yield each._source.profile(each.representative, budget)
             advance(1)
 
 
@@ -154,20 +149,20 @@ def _flat_array(code: ConstraintCode) -> Grid | None:
     return grid if grid is not None and grid.points.ndim == 2 else None
 
 
-def _unlisted(code: ConstraintCode, axis_swaps: bool, deadline: Deadline) -> ArrayClasses | BlockClasses | None:
+def _unlisted(code: ConstraintCode, axis_swaps: bool, budget: Budget) -> ArrayClasses | BlockClasses | None:
     system = code.system.distinct()
     if is_disjoint(system) and not system.contradictory:
         return BlockClasses(system)
     grid = _flat_array(code)
     if grid is None or automorphisms(code, axis_swaps=axis_swaps).order < _WORDS_LISTED_IN_THE_TIME_OF_A_CLASS:
         return None
-    size = count(code, seconds=deadline.seconds and deadline.remaining)
+    size = count(code, seconds=budget.seconds_left)
     return ArrayClasses(system, grid, size, axis_swaps) if size > _ARRAYS_LISTED_UP_TO else None
 
 
-def _listed(code: ConstraintCode, deadline: Deadline) -> Codebook:
+def _listed(code: ConstraintCode, budget: Budget) -> Codebook:
     try:
-        return codewords(code, seconds=deadline.seconds and deadline.remaining)
+        return codewords(code, seconds=budget.seconds_left)
     except TooLarge:
         raise TooLarge(
             "this code has too many words to list, and only disjoint constraints and two-dimensional arrays of up to "

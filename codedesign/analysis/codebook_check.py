@@ -12,8 +12,7 @@ from codedesign.codes.bounds import Record, delsarte_bound, johnson_bound, known
 from codedesign.codes.codebook import Codebook
 from codedesign.support.arguments import integer
 from codedesign.support.errors import OutOfTime, TooLarge
-from codedesign_solvers.deadline import Deadline
-from codedesign_solvers.packing import pack, sort_keys
+from codedesign_solvers.core import Budget, pack, sort_keys
 
 
 class Claim(NamedTuple):
@@ -80,7 +79,7 @@ def check_codebook(
     """
     claimed = {"length": length, "size": size, "weight": weight, "distance": distance}
     claimed = {name: integer(name, value) for name, value in claimed.items() if value is not None}
-    deadline, listed = Deadline(seconds), Codebook.from_words(words)
+    budget, listed = Budget(seconds), Codebook.from_words(words)
     _, first, place = np.unique(sort_keys(listed.packed), return_index=True, return_inverse=True)
     repeats = np.flatnonzero(first[place] != np.arange(len(listed)))
     book = Codebook(listed.packed[np.sort(first)], listed.length)
@@ -97,7 +96,7 @@ def check_codebook(
     bounds: tuple[Any, ...] = ()
     if len(weights) == 1 and found.exact and found.lower is not None:
         cell = (book.length, found.lower, *weights)
-        delsarte = partial(delsarte_bound, seconds=deadline.remaining)
+        delsarte = partial(delsarte_bound, seconds=budget.remaining)
         bounds = (_within_limits(johnson_bound, cell), _within_limits(delsarte, cell), known_record(*cell))
     duplicates = np.column_stack([first[place[repeats]], repeats])
     return CodebookCheck(book.length, len(book), weights, found, _positions(listed, found), duplicates, checks, *bounds)

@@ -8,9 +8,9 @@ from codedesign.codes.code import ConstraintCode, require_code
 from codedesign.support.errors import OutOfTime, TooLarge
 from codedesign.support.parallel import worker_count
 from codedesign.support.storage import PathLike
+from codedesign_solvers.core import Budget
 from codedesign_solvers.counting import choose_counter
-from codedesign_solvers.deadline import Deadline
-from codedesign_solvers.diagrams.components import factors
+from codedesign_solvers.structure import factors
 
 
 def count(
@@ -29,13 +29,13 @@ def count(
     >>> count(cd.hypercube_code(8))
     116963796250
     """
-    deadline, workers = Deadline(seconds), worker_count(workers)
+    budget, workers = Budget(seconds), worker_count(workers)
     size, components = factors(require_code(code).system)
     try:
         with open_journal(journal, "count", code) as finished:
             for number, (component, repeats) in enumerate(components, 1):
-                job = choose_counter(component, deadline)
-                task, work = f"counting {number} of {len(components)}", partial(job.count, deadline=deadline)
+                job = choose_counter(component, budget)
+                task, work = f"counting {number} of {len(components)}", partial(job.count, budget=budget)
                 shares = finish_parts(task, job, work, journal=finished, workers=workers, executor=executor)
                 size *= sum(shares) ** repeats
                 if not size:

@@ -10,13 +10,8 @@ from codedesign.codes.codebook import Codebook
 from codedesign.support.arguments import integer
 from codedesign.support.errors import InvalidInput, OutOfTime
 from codedesign.support.storage import PathLike
-from codedesign_solvers.deadline import Deadline
-from codedesign_solvers.distances.bracket import Bracket, Work
-from codedesign_solvers.distances.pairs import COMPARED, scan_pairs
-from codedesign_solvers.distances.race import narrow
-from codedesign_solvers.distances.turns import slowed, take_turns
-from codedesign_solvers.packing import pack
-from codedesign_solvers.progress import progress
+from codedesign_solvers.core import Budget, Work, interleave, pack, progress, throttled
+from codedesign_solvers.distance import COMPARED, Bracket, narrow, scan_pairs
 
 __all__ = ["Distance", "minimum_distance"]
 
@@ -42,12 +37,12 @@ def minimum_distance(
     array([[0, 0, 1, 1],
            [0, 1, 0, 1]], dtype=uint8)
     """
-    deadline = Deadline(seconds)
+    budget = Budget(seconds)
     stop_at = None if stop_at is None else integer("stop_at", stop_at)
     if certificate is not None:
-        return _certified(code, certificate, force, deadline, stop_at)
+        return _certified(code, certificate, force, budget, stop_at)
     if isinstance(code, ConstraintCode):
-        return _of_code(code, deadline, stop_at)
+        return _of_code(code, budget, stop_at)
     book = Codebook.from_words(code)
     if len(book) < 2:
         return Distance(None, None, None, "counting the words")
@@ -56,22 +51,22 @@ def minimum_distance(
     bracket.offer(book[:2])
     works = [scan_pairs(book.packed, book.length, bracket)]
     if book.code is not None and book.complete:
-        works.append(slowed(_borrow_from_code(book, book.code, bracket, deadline), delay=20))
-    return _run(take_turns(works), bracket, deadline, stop_at)
+        works.append(throttled(_borrow_from_code(book, book.code, bracket, budget), delay=20))
+    return _run(interleave(works), bracket, budget, stop_at)
 
 
-def _of_code(code: ConstraintCode, deadline: Deadline, stop_at: int | None) -> Distance:
+def _of_code(code: ConstraintCode, budget: Budget, stop_at: int | None) -> Distance:
     bracket = Bracket()
-    distance = _run(narrow(code.system, bracket, deadline), bracket, deadline, stop_at)
+    distance = _run(narrow(code.system, bracket, budget), bracket, budget, stop_at)
     if distance.witness is not None and not (distance.upper and code.contains(distance.witness).all()):
         raise AssertionError("the witness is not two codewords; please report this code")
     return distance
 
 
-def _run(work: Work, bracket: Bracket, deadline: Deadline, stop_at: int | None) -> Distance:
+def _run(work: Work, bracket: Bracket, budget: Budget, stop_at: int | None) -> Distance:
     with closing(work), suppress(OutOfTime), progress("Bounding the distance") as advance:
         for cost in work:
-            if bracket.closed or deadline.passed or (stop_at is not None and bracket.lower >= stop_at):
+            if bracket.closed or budget.expired or (stop_at is not None and bracket.lower >= stop_at):
                 break
             advance(cost)
     if bracket.no_pair:
@@ -79,10 +74,10 @@ def _run(work: Work, bracket: Bracket, deadline: Deadline, stop_at: int | None) 
     return Distance(bracket.lower, bracket.upper, bracket.pair, bracket.reason)
 
 
-def _borrow_from_code(book: Codebook, code: ConstraintCode, bracket: Bracket, deadline: Deadline) -> Work:
+def _borrow_from_code(book: Codebook, code: ConstraintCode, bracket: Bracket, budget: Budget) -> Work:
     """Take over what the constraints prove, which is quicker than scanning a long list. The book is not trusted."""
     own = Bracket()
-    yield from narrow(code.system, own, deadline)
+    yield from narrow(code.system, own, budget)
     if own.pair is None or not all((book.packed == word).all(axis=1).any() for word in pack(own.pair)):
         return
     bracket.offer(own.pair)
@@ -95,24 +90,24 @@ def _borrow_from_code(book: Codebook, code: ConstraintCode, bracket: Bracket, de
     bracket.exclude_below(own.lower, own.reason)
 
 
-def _certified(code: Any, path: PathLike, force: bool, deadline: Deadline, stop_at: int | None) -> Distance:
+def _certified(code: Any, path: PathLike, force: bool, budget: Budget, stop_at: int | None) -> Distance:
     from codedesign.analysis.certificates import already_certified, as_folder, write_certificate
-    from codedesign_solvers.proofs.claim import check_size
+    from codedesign_solvers.proofs import check_size
 
     if not isinstance(code, ConstraintCode):
         raise InvalidInput("a certificate is about constraints: give the ConstraintCode, not a list of words")
     folder = as_folder(path)
     check_size(code.length, code.constraints)
     try:
-        present = not force and already_certified(folder, code, deadline)
+        present = not force and already_certified(folder, code, budget)
     except OutOfTime:
         present = False
-    distance = _of_code(code, deadline, stop_at)
+    distance = _of_code(code, budget, stop_at)
     if not distance.exact:
         return distance
     try:
         if not present:
-            write_certificate(folder, code, distance.witness, deadline, force)
+            write_certificate(folder, code, distance.witness, budget, force)
     except OutOfTime:
         return distance
     return replace(distance, certificate=folder)

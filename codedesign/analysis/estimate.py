@@ -12,15 +12,11 @@ import numpy as np
 from codedesign.codes.code import ConstraintCode, require_code
 from codedesign.support.arguments import generator, real
 from codedesign.support.errors import OutOfTime, TooLarge
-from codedesign_solvers.deadline import Deadline
-from codedesign_solvers.diagrams.array_counting import count_array
-from codedesign_solvers.diagrams.arrays import find_plane_array
-from codedesign_solvers.diagrams.components import factors
-from codedesign_solvers.diagrams.layered import count_layered
-from codedesign_solvers.progress import progress
-from codedesign_solvers.sampling.ceiling import most_solutions
-from codedesign_solvers.sampling.particles import Run, Swarm, mean_and_spread
-from codedesign_solvers.system import System
+from codedesign_solvers.core import Budget, System, progress
+from codedesign_solvers.counting import count_array
+from codedesign_solvers.diagrams import count_layered, find_plane_array
+from codedesign_solvers.estimation import Run, Swarm, mean_and_spread, most_solutions
+from codedesign_solvers.structure import factors
 
 _CHEAP_STATES = 2**20
 _RUNS, _FIRST_PARTICLES, _MOST_PARTICLES = 32, 32, 2**20
@@ -81,12 +77,12 @@ def estimate_count(
     >>> estimate.lower < 217_165_536 < estimate.upper
     True
     """
-    deadline, random = Deadline(seconds), generator(seed)
+    budget, random = Budget(seconds), generator(seed)
     precision, confidence = real("precision", precision, 1e-6, 1), real("confidence", confidence, 0.5, 0.9999)
     known, components = factors(require_code(code).system)
     hard: list[System] = []
     for component, repeats in components:
-        size = _cheap_count(component, deadline) if known else 0
+        size = _cheap_count(component, budget) if known else 0
         if size is None:
             hard += [component] * repeats
         else:
@@ -95,16 +91,16 @@ def estimate_count(
         return CountEstimate(known, known, known, 1.0)
     ceilings = {component: most_solutions(component) for component in set(hard)}
     proved = CountEstimate(None, 0, math.prod(ceilings[component] for component in hard), 1.0)
-    rest = _refine(proved, hard, precision, confidence, random, deadline)
+    rest = _refine(proved, hard, precision, confidence, random, budget)
     return CountEstimate(rest.value and known * rest.value, known * rest.lower, known * rest.upper, rest.confidence)
 
 
-def _cheap_count(component: System, deadline: Deadline) -> int | None:
+def _cheap_count(component: System, budget: Budget) -> int | None:
     try:
-        deadline.check()
+        budget.check()
         if array := find_plane_array(component):
-            return count_array(array, _CHEAP_STATES, deadline)
-        return count_layered(component, _CHEAP_STATES, deadline)
+            return count_array(array, _CHEAP_STATES, budget)
+        return count_layered(component, _CHEAP_STATES, budget)
     except (TooLarge, OutOfTime):
         return None
 
@@ -115,18 +111,18 @@ def _refine(
     precision: float,
     confidence: float,
     random: np.random.Generator,
-    deadline: Deadline,
+    budget: Budget,
 ) -> CountEstimate:
     """Run rounds of doubling size. Only the last gives the estimate; the one before vouches for its spread."""
     best, runs, particles, earlier_spread = proved, _RUNS, _FIRST_PARTICLES, math.inf
     with progress("Estimating") as advance, contextlib.suppress(OutOfTime, TooLarge):
-        swarms = {component: Swarm(component, deadline) for component in dict.fromkeys(components)}
+        swarms = {component: Swarm(component, budget) for component in dict.fromkeys(components)}
         most = min(_MOST_PARTICLES, *(swarm.max_particles for swarm in swarms.values()))
         glassy = any(swarm.glassy for swarm in swarms.values())
         while True:
-            had, logs = deadline.remaining, []
+            had, logs = budget.remaining, []
             for _ in range(runs):
-                results = [swarms[component].run(particles, random, deadline) for component in components]
+                results = [swarms[component].run(particles, random, budget) for component in components]
                 if (size := _proved_size(results)) is not None:
                     return CountEstimate(size, size, size, 1.0)
                 logs.append(sum(result.log_count for result in results))
@@ -137,7 +133,7 @@ def _refine(
                 best = _interval(log_mean, doubt, runs, confidence, proved.upper)
             precise = best.value and best.upper <= best.value * (1 + Fraction(precision)) + 1
             hopeless = 2 * particles > most and not best.value
-            if precise or hopeless or deadline.remaining < 2 * (had - deadline.remaining):
+            if precise or hopeless or budget.remaining < 2 * (had - budget.remaining):
                 break
             runs, particles = (runs, 2 * particles) if 2 * particles <= most else (2 * runs, particles)
             earlier_spread = spread

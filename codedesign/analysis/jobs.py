@@ -11,8 +11,8 @@ from codedesign.codes.code import ConstraintCode
 from codedesign.support.journal import Journal
 from codedesign.support.parallel import run_parts
 from codedesign.support.storage import PathLike
-from codedesign_solvers.listers.base import Job
-from codedesign_solvers.progress import progress
+from codedesign_solvers.core import progress
+from codedesign_solvers.listing import Job
 
 _WORTH_THREADS_SECONDS = 0.01
 

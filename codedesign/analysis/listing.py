@@ -14,13 +14,8 @@ from codedesign.support.arguments import choice, integer
 from codedesign.support.errors import TooLarge
 from codedesign.support.parallel import worker_count
 from codedesign.support.storage import PathLike
-from codedesign_solvers.deadline import NEVER, Deadline
-from codedesign_solvers.listers.base import Lister
-from codedesign_solvers.listers.by_sat import SatLister
-from codedesign_solvers.listers.choice import batches, choose_lister
-from codedesign_solvers.listers.first_words import eager_batches
-from codedesign_solvers.packing import limb_count, sort_words, unpack
-from codedesign_solvers.progress import progress
+from codedesign_solvers.core import UNLIMITED, Budget, limb_count, progress, sort_words, unpack
+from codedesign_solvers.listing import Lister, SatLister, batches, choose_lister, eager_batches
 
 MAX_BYTES = 2**31
 """The most that a codebook's packed words may take."""
@@ -50,21 +45,21 @@ def codewords(
     >>> codewords(cd.net_code(7, classes=4))
     <Codebook: 5,726 words of length 49>
     """
-    system, deadline, workers = require_code(code).system, Deadline(seconds), worker_count(workers)
+    system, budget, workers = require_code(code).system, Budget(seconds), worker_count(workers)
     by_sat = choice("method", method, ("auto", "sat")) == "sat"
     if limit is not None:
         limit = integer("limit", limit)
-        source = SatLister(system).words(0, deadline) if by_sat else eager_batches(system, deadline)
-        found = _gather(code, source, deadline, limit)
+        source = SatLister(system).words(0, budget) if by_sat else eager_batches(system, budget)
+        found = _gather(code, source, budget, limit)
     else:
         if code.length > _UNCHECKED_LENGTH:
-            _require_room(code, 0, None, deadline)
-        lister = SatLister(system) if by_sat else choose_lister(system, deadline)
-        work = functools.partial(_list_part, code, lister, deadline)
+            _require_room(code, 0, None, budget)
+        lister = SatLister(system) if by_sat else choose_lister(system, budget)
+        work = functools.partial(_list_part, code, lister, budget)
         with open_journal(journal, "listing", code) as finished:
             parts = finish_parts("Listing", lister, work, journal=finished, workers=workers, executor=executor)
             found = _gather(
-                code, (np.reshape(np.asarray(part, np.uint64), (-1, _limbs(code))) for part in parts), deadline
+                code, (np.reshape(np.asarray(part, np.uint64), (-1, _limbs(code))) for part in parts), budget
             )
     kept = found[:limit]
     return Codebook(sort_words(kept), code.length, code=code, complete=len(kept) == len(found))
@@ -81,7 +76,9 @@ def stream(code: ConstraintCode, batch: int = 65_536, *, packed: bool = False) -
     297200
     """
     system, batch = require_code(code).system, integer("batch", batch, 1)
-    pieces = (found[start : start + batch] for found in batches(system, NEVER) for start in range(0, len(found), batch))
+    pieces = (
+        found[start : start + batch] for found in batches(system, UNLIMITED) for start in range(0, len(found), batch)
+    )
     return pieces if packed else (unpack(piece, code.length) for piece in pieces)
 
 
@@ -89,13 +86,11 @@ def _limbs(code: ConstraintCode) -> int:
     return limb_count(code.length)
 
 
-def _list_part(code: ConstraintCode, lister: Lister, deadline: Deadline, part: int) -> np.ndarray:
-    return _gather(code, lister.words(part, deadline), deadline)
+def _list_part(code: ConstraintCode, lister: Lister, budget: Budget, part: int) -> np.ndarray:
+    return _gather(code, lister.words(part, budget), budget)
 
 
-def _gather(
-    code: ConstraintCode, source: Iterable[np.ndarray], deadline: Deadline, limit: int | None = None
-) -> np.ndarray:
+def _gather(code: ConstraintCode, source: Iterable[np.ndarray], budget: Budget, limit: int | None = None) -> np.ndarray:
     """Join batches until they pass `limit`. Once the work proves long or large, make sure that the result will fit."""
     found, words, started = [np.zeros((0, _limbs(code)), np.uint64)], 0, time.monotonic()
     with progress("Listing", limit) as advance:
@@ -106,13 +101,13 @@ def _gather(
             if limit is not None and words > limit:
                 break
             if 8 * _limbs(code) * words > _UNCHECKED_BYTES or time.monotonic() - started > _UNCHECKED_SECONDS:
-                _require_room(code, words, limit, deadline)
+                _require_room(code, words, limit, budget)
     return np.concatenate(found)
 
 
-def _require_room(code: ConstraintCode, words: int, limit: int | None, deadline: Deadline) -> None:
+def _require_room(code: ConstraintCode, words: int, limit: int | None, budget: Budget) -> None:
     room = MAX_BYTES // (8 * _limbs(code))
-    if words > room or ((limit is None or limit > room) and _seems_larger(code, room, deadline)):
+    if words > room or ((limit is None or limit > room) and _seems_larger(code, room, budget)):
         raise TooLarge(
             f"this code appears to have more than the {room:,} words that fit in {MAX_BYTES >> 30} GiB; "
             "take some with limit, go through them all with stream, or get their number with count"
@@ -120,7 +115,7 @@ def _require_room(code: ConstraintCode, words: int, limit: int | None, deadline:
 
 
 @functools.lru_cache(16)  # asked after every batch, by each of the listings under way
-def _seems_larger(code: ConstraintCode, size: int, deadline: Deadline) -> bool:
-    from codedesign_solvers.size_guess import seems_larger
+def _seems_larger(code: ConstraintCode, size: int, budget: Budget) -> bool:
+    from codedesign_solvers.estimation import seems_larger
 
-    return seems_larger(code.system, size, deadline)
+    return seems_larger(code.system, size, budget)

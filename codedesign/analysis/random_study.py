@@ -12,7 +12,7 @@ from codedesign.codes.code import ConstraintCode
 from codedesign.support.arguments import generator, integer
 from codedesign.support.errors import InvalidInput, TooLarge
 from codedesign.support.parallel import run_parts
-from codedesign_solvers.progress import progress
+from codedesign_solvers.core import progress
 
 MAX_POINTS = 24
 MAX_CONSTRAINTS = 256
@@ -140,7 +140,7 @@ def _draw(random: np.random.Generator, length: int, size: int, shape: tuple[int,
 
 
 def _examine(length: int, k: int, masks: np.ndarray) -> np.ndarray:
-    from codedesign_solvers.stability import networks, sizes_and_distances
+    from codedesign_solvers.decoding import networks, sizes_and_distances
 
     results = np.zeros(len(masks), Trial)
     first, second = np.triu_indices(masks.shape[1], 1)

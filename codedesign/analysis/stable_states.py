@@ -7,7 +7,7 @@ import numpy as np
 from codedesign.codes.code import ConstraintCode, require_code
 from codedesign.codes.codebook import Codebook
 from codedesign.support.errors import InvalidInput, TooLarge
-from codedesign_solvers.system import System
+from codedesign_solvers.core import System
 
 MAX_POINTS = 40
 MAX_CONSTRAINTS = 2048
@@ -55,6 +55,6 @@ def stable_states(code: ConstraintCode) -> StableStates:
         raise InvalidInput("stable states need an exact k in every constraint, since a range fixes no threshold")
     if not all(system.through):
         return StableStates(np.empty((0, 1), np.uint64), system)
-    from codedesign_solvers.stability import networks, stable_words
+    from codedesign_solvers.decoding import networks, stable_words
 
     return StableStates(stable_words(*networks(system.incidence(), system.low), MAX_STATES), system)

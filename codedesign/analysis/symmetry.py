@@ -8,10 +8,8 @@ from codedesign.analysis.amounts import amount
 from codedesign.codes.code import ConstraintCode, check_size, require_code
 from codedesign.codes.codebook import Codebook
 from codedesign.support.errors import InvalidInput, TooLarge
-from codedesign_solvers.deadline import Deadline
-from codedesign_solvers.groups import symmetry_group
-from codedesign_solvers.symmetry import IncidenceGraph
-from codedesign_solvers.system import Constraint, System
+from codedesign_solvers.core import Budget, Constraint, System
+from codedesign_solvers.groups import IncidenceGraph, symmetry_group
 
 MAX_ONES = 2**21
 
@@ -53,8 +51,8 @@ def automorphisms(code: ConstraintCode | Codebook, *, axis_swaps: bool = True, s
     >>> automorphisms(cd.hypercube_code(4)).order, automorphisms(cd.hypercube_code(4), axis_swaps=False).order
     (1152, 576)
     """
-    deadline = Deadline(seconds)
-    return Group(*symmetry_group(structure(code), axis_swaps, deadline))
+    budget = Budget(seconds)
+    return Group(*symmetry_group(structure(code), axis_swaps, budget))
 
 
 def equivalent(
@@ -66,7 +64,7 @@ def equivalent(
     >>> bool(equivalent(cd.net_code(7, classes=4), cd.net_code(7, classes=[0, 1, 2, 4])))
     False
     """
-    deadline = Deadline(seconds)
+    budget = Budget(seconds)
     if isinstance(code_a, Codebook) != isinstance(code_b, Codebook):
         require_code(code_b if isinstance(code_a, Codebook) else code_a)
         raise InvalidInput("compare two codes or two codebooks; codewords(code) makes a codebook of a code")
@@ -75,7 +73,7 @@ def equivalent(
         return Equivalence(None)
     if set(first.constraints) == set(second.constraints):
         return Equivalence(np.arange(first.length))
-    form_a, form_b = (IncidenceGraph(system, deadline).canonical_form() for system in (first, second))
+    form_a, form_b = (IncidenceGraph(system, budget).canonical_form() for system in (first, second))
     return Equivalence(np.argsort(form_b.labels)[form_a.labels] if form_a.key == form_b.key else None)
 
 

@@ -15,8 +15,7 @@ from codedesign.codes.codebook import Codebook
 from codedesign.support.arguments import integer
 from codedesign.support.parallel import run_parts
 from codedesign.support.storage import PathLike, as_path
-from codedesign_solvers.deadline import NEVER
-from codedesign_solvers.progress import progress
+from codedesign_solvers.core import UNLIMITED, progress
 
 MAX_CODEBOOK_WORDS = 200
 
@@ -46,7 +45,7 @@ def _make(task: Task) -> tuple[Entry, Codebook | None]:
     else:
         entry = _subcode_entry(task, task.distance)
     study = Study(entry)
-    entry = measured(establish(entry.claiming(family=task.family), study, NEVER), study)
+    entry = measured(establish(entry.claiming(family=task.family), study, UNLIMITED), study)
     small = entry.words is None and 0 < (entry.size or 0) <= MAX_CODEBOOK_WORDS
     return entry, study.book() if small else None
 

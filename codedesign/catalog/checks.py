@@ -22,9 +22,8 @@ from codedesign.codes.codebook import Codebook
 from codedesign.codes.display import bit_string
 from codedesign.formats.codebooks import read_codebook
 from codedesign.support.arguments import bit_rows
-from codedesign_solvers.deadline import Deadline
-from codedesign_solvers.packing import sort_keys
-from codedesign_solvers.symmetry import IncidenceGraph
+from codedesign_solvers.core import Budget, sort_keys
+from codedesign_solvers.groups import IncidenceGraph
 
 _SECONDS_FOR_AN_ESTIMATE = 5
 
@@ -32,12 +31,12 @@ _SECONDS_FOR_AN_ESTIMATE = 5
 class Case:
     """An entry under examination."""
 
-    def __init__(self, entry: Entry, folder: Path, deadline: Deadline) -> None:
-        self.entry, self.folder, self.deadline = entry, folder, deadline
+    def __init__(self, entry: Entry, folder: Path, budget: Budget) -> None:
+        self.entry, self.folder, self.budget = entry, folder, budget
 
     @property
     def seconds(self) -> float | None:
-        return self.deadline.seconds and self.deadline.remaining
+        return self.budget.seconds_left
 
     @cached_property
     def study(self) -> Study:
@@ -88,7 +87,7 @@ def _size(case: Case) -> str | None:
 
 def _size_estimate(case: Case) -> str | None:
     """An estimate cannot be proved, so it fails only if a far more cautious one contradicts it."""
-    claimed, seconds = case.entry.size_estimate, min(_SECONDS_FOR_AN_ESTIMATE, case.deadline.remaining)
+    claimed, seconds = case.entry.size_estimate, min(_SECONDS_FOR_AN_ESTIMATE, case.budget.remaining)
     assert claimed is not None
     found = estimate_count(case.study.code, seconds, precision=0.1, confidence=0.9999, seed=2)
     within = claimed.value is None or claimed.lower <= claimed.value <= claimed.upper
@@ -156,7 +155,7 @@ def _profiles(case: Case) -> str | None:
     found = [each for each in case.stored_classes if each is not None]
     if len(found) < len(case.stored_classes):
         return "a representative is not a codeword"
-    pairs = zip(case.entry.classes or [], profiles_of(found, case.deadline), strict=True)
+    pairs = zip(case.entry.classes or [], profiles_of(found, case.budget), strict=True)
     wrong = [number for number, (record, counts) in enumerate(pairs, 1) if record.profile not in (None, list(counts))]
     return f"the profile of class {wrong[0]} is not the recomputed one" if wrong else None
 

@@ -9,14 +9,14 @@ from codedesign.catalog.entry import ClassRecord, Entry, SizeEstimate, rate
 from codedesign.catalog.study import MAX_WORDS_LISTED, Study
 from codedesign.codes.display import bit_string
 from codedesign.support.errors import OutOfTime, TooLarge
-from codedesign_solvers.deadline import Deadline
+from codedesign_solvers.core import Budget
 
 MAX_CLASSES_STORED = 300
 
 Step = Callable[[Entry, Study, float | None], Entry]
 
 
-def establish(entry: Entry, study: Study, deadline: Deadline) -> Entry:
+def establish(entry: Entry, study: Study, budget: Budget) -> Entry:
     """Add the group, distance, size and classes. No step may use up the time of those after it."""
     steps: list[tuple[str, Step, float]] = [
         ("group", _group, 0.2),
@@ -26,9 +26,9 @@ def establish(entry: Entry, study: Study, deadline: Deadline) -> Entry:
         ("classes", _classes, 1),
     ]
     for claim, step, share in steps:
-        entry = _attempt(claim, step, entry, study, deadline.seconds and share * deadline.remaining)
+        entry = _attempt(claim, step, entry, study, budget.seconds and share * budget.remaining)
     if entry.distance_bounds is not None:  # the time that the other steps left over may settle it
-        again = _attempt("distance", _distance, entry, study, deadline.seconds and deadline.remaining)
+        again = _attempt("distance", _distance, entry, study, budget.seconds_left)
         if again.distance_bounds is None or again.proved_distance > entry.proved_distance:
             return again
     return entry
@@ -86,7 +86,7 @@ def _estimate(entry: Entry, study: Study, seconds: float | None) -> Entry:
 
 
 def _classes(entry: Entry, study: Study, seconds: float | None) -> Entry:
-    deadline = Deadline(seconds)
+    budget = Budget(seconds)
     if entry.size is None or entry.group_order is None:
         return entry.claiming({"classes": "they need the exact size and the group"})
     if entry.size > MAX_WORDS_LISTED and needs_listing(study.subject):
@@ -100,7 +100,7 @@ def _classes(entry: Entry, study: Study, seconds: float | None) -> Entry:
         return entry
     records = [ClassRecord(size=each.size, representative=bit_string(each.representative)) for each in found]
     try:
-        profiles = list(map(list, profiles_of(found, deadline)))
+        profiles = list(map(list, profiles_of(found, budget)))
     except (OutOfTime, TooLarge) as error:
         return entry.claiming({"profiles": _reason(error)}, classes=records)
     return entry.claiming(classes=[r.model_copy(update={"profile": p}) for r, p in zip(records, profiles, strict=True)])

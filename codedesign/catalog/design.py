@@ -11,7 +11,7 @@ from codedesign.codes.code import ConstraintCode
 from codedesign.codes.codebook import Codebook
 from codedesign.support.errors import InvalidInput, OutOfTime, TooLarge
 from codedesign.support.storage import PathLike, as_path
-from codedesign_solvers.deadline import Deadline
+from codedesign_solvers.core import Budget
 
 DEFAULT_SECONDS = 30
 MAX_CODEBOOK_BITS = 10**8
@@ -36,7 +36,7 @@ def design(
     """
     if not isinstance(name, str | None):
         raise InvalidInput(f"name must be text, not {name!r}")
-    deadline, entry = Deadline(seconds), Entry.about(symmetry_owner(code), name)
+    budget, entry = Budget(seconds), Entry.about(symmetry_owner(code), name)
     if entry.words is not None and len(set(entry.words)) < len(entry.words):
         raise InvalidInput("this codebook repeats a word; an entry needs distinct words")
     if certify and entry.words is not None:
@@ -45,34 +45,32 @@ def design(
         raise InvalidInput("a certificate needs a folder; add --out DIR (out=DIR)")
     study = Study(entry)
     if out is None:
-        return establish(entry, study, deadline)
+        return establish(entry, study, budget)
 
     from codedesign.catalog.store import save_entry
 
     if as_path(out).is_file():
         raise InvalidInput(f"{out} is a file; an entry goes into a folder, new or old")
     Path(out).mkdir(parents=True, exist_ok=True)  # a bad folder is refused before the work
-    entry, book = _with_codebook(establish(entry, study, deadline), study, deadline)
+    entry, book = _with_codebook(establish(entry, study, budget), study, budget)
     if certify:
-        entry = _certified(entry, Path(out), deadline, force)
+        entry = _certified(entry, Path(out), budget, force)
     return save_entry(entry, out, book, force=force)
 
 
-def _with_codebook(entry: Entry, study: Study, deadline: Deadline) -> tuple[Entry, Codebook | None]:
+def _with_codebook(entry: Entry, study: Study, budget: Budget) -> tuple[Entry, Codebook | None]:
     if entry.size is None or entry.size * entry.length > MAX_CODEBOOK_BITS:
         return entry.claiming({"codebook": f"written only for codes known to fit {MAX_CODEBOOK_BITS:,} bits"}), None
     try:
-        return entry, study.book(deadline.seconds and deadline.remaining)
+        return entry, study.book(budget.seconds_left)
     except OutOfTime:
         return entry.claiming({"codebook": "not listed within the time limit"}), None
 
 
-def _certified(entry: Entry, out: Path, deadline: Deadline, force: bool) -> Entry:
+def _certified(entry: Entry, out: Path, budget: Budget, force: bool) -> Entry:
     folder = out / f"{entry.stem}.certificate"
     try:
-        found = minimum_distance(
-            entry.code, seconds=deadline.seconds and deadline.remaining, certificate=folder, force=force
-        )
+        found = minimum_distance(entry.code, seconds=budget.seconds_left, certificate=folder, force=force)
     except TooLarge as error:
         return entry.claiming({"certificate": str(error)})
     if found.certificate is None:

@@ -5,7 +5,7 @@ from codedesign.analysis.counting import count
 from codedesign.analysis.listing import codewords
 from codedesign.catalog.entry import Entry
 from codedesign.codes.codebook import Codebook
-from codedesign_solvers.deadline import Deadline
+from codedesign_solvers.core import Budget
 
 MAX_WORDS_LISTED = 2_000_000
 
@@ -32,7 +32,7 @@ class Study:
 
     def classes(self, seconds: float | None = None) -> list[WordClass]:
         if self._classes is None:
-            deadline = Deadline(seconds)
+            budget = Budget(seconds)
             words = self.book(seconds) if needs_listing(self.subject) else self.subject
-            self._classes = classes(words, seconds=seconds and deadline.remaining)
+            self._classes = classes(words, seconds=seconds and budget.remaining)
         return self._classes

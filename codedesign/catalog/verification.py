@@ -14,8 +14,7 @@ from codedesign.catalog.store import SUFFIX, DamagedFile, entry_files, read_with
 from codedesign.support.errors import CodeDesignError, OutOfTime
 from codedesign.support.parallel import run_parts
 from codedesign.support.storage import PathLike, as_path
-from codedesign_solvers.deadline import Deadline
-from codedesign_solvers.progress import progress
+from codedesign_solvers.core import Budget, progress
 
 QUICK_LENGTH = 49
 QUICK_SIZE = 10_000
@@ -64,7 +63,7 @@ def verify(
     `quick` checks small codes in full and only the cheap claims of the others. Running out of `seconds` raises
     `OutOfTime`, since it shows neither that a claim holds nor that it fails.
     """
-    deadline, path = Deadline(seconds), as_path(path)
+    budget, path = Budget(seconds), as_path(path)
     path = path.parent if path.name in (INDEX, MANIFEST) else path
     certificates, indexes = [file.parent for file in sorted(path.rglob(MANIFEST))], sorted(path.rglob(INDEX))
     files = sorted(path.rglob(f"*{SUFFIX}")) if certificates or indexes else entry_files(path)
@@ -72,7 +71,7 @@ def verify(
     entries: dict[Path, Entry] = {}
     skipped = 0
     with progress("Verifying", len(files)) as advance:
-        work = partial(_verify_entry, quick=quick, deadline=deadline)
+        work = partial(_verify_entry, quick=quick, budget=budget)
         for file, (result, entry) in zip(
             files, run_parts(work, files, workers=workers, executor=executor), strict=True
         ):
@@ -82,16 +81,16 @@ def verify(
                 entries[file] = entry
             advance(1)
     answered_for = {file.parent / entry.certificate for file, entry in entries.items() if entry.certificate}
-    checks += [_verify_certificate(folder, deadline) for folder in certificates if folder not in answered_for]
+    checks += [_verify_certificate(folder, budget) for folder in certificates if folder not in answered_for]
     return Verification(checks + [_verify_index(index, entries) for index in indexes], skipped)
 
 
-def _verify_entry(file: Path, quick: bool, deadline: Deadline) -> tuple[Verification, Entry | None]:
+def _verify_entry(file: Path, quick: bool, budget: Budget) -> tuple[Verification, Entry | None]:
     try:
         entry, edited = read_with_edits(file)
     except DamagedFile as error:
         return Verification([Check(str(file), "format", False, str(error))]), None
-    case, checks = Case(entry, file.parent, deadline), []
+    case, checks = Case(entry, file.parent, budget), []
     small = entry.length <= QUICK_LENGTH and entry.size is not None and entry.size <= QUICK_SIZE
     made = [claim for claim in CLAIMS if claim.made(entry)]
     chosen = [claim for claim in made if claim.cheap or small or not quick]
@@ -106,7 +105,7 @@ def _verify_entry(file: Path, quick: bool, deadline: Deadline) -> tuple[Verifica
 
 def _fault(claim: Claim, case: Case) -> str | None:
     try:
-        case.deadline.check()
+        case.budget.check()
         return claim.fault(case)
     except OutOfTime:
         raise OutOfTime(f"time ran out on the {claim.name} of {case.entry.name}; allow more seconds") from None
@@ -114,9 +113,9 @@ def _fault(claim: Claim, case: Case) -> str | None:
         return str(error)
 
 
-def _verify_certificate(folder: Path, deadline: Deadline) -> Check:
+def _verify_certificate(folder: Path, budget: Budget) -> Check:
     try:
-        proved = check_certificate(folder, seconds=deadline.seconds and deadline.remaining)
+        proved = check_certificate(folder, seconds=budget.seconds_left)
     except InvalidCertificate as error:
         return Check(str(folder), "certificate", False, str(error))
     return Check(str(folder), "certificate", True, f"distance {proved}, by {proved.method}")

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from codedesign.support.arguments import integer
 from codedesign.support.errors import TooLarge
-from codedesign_solvers.deadline import Deadline
-from codedesign_solvers.simplex import proved_maximum
+from codedesign_solvers.backends import proved_maximum
+from codedesign_solvers.core import Budget
 
 MAX_JOHNSON_TABLE = 2**19
 MAX_DELSARTE_WEIGHT = 56
@@ -62,7 +62,7 @@ def delsarte_bound(length: int, distance: int, weight: int, *, seconds: float | 
     >>> delsarte_bound(24, 8, 12)
     2576
     """
-    deadline = Deadline(seconds)
+    budget = Budget(seconds)
     length, half, weight = _normalised(length, distance, weight)
     if half > weight:
         return 1
@@ -74,7 +74,7 @@ def delsarte_bound(length: int, distance: int, weight: int, *, seconds: float | 
     steps = range(half, weight + 1)
     valencies = [_eberlein(length, weight, step, 0) for step in steps]
     rows = [[-_eberlein(length, weight, step, space) for step in steps] for space in range(1, weight + 1)]
-    return 1 + math.floor(proved_maximum(valencies, rows, deadline))
+    return 1 + math.floor(proved_maximum(valencies, rows, budget))
 
 
 def _eberlein(length: int, weight: int, step: int, space: int) -> int:

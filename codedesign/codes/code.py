@@ -1,6 +1,5 @@
 """The one type of code."""
 
-import hashlib
 import json
 import math
 import reprlib
@@ -15,7 +14,7 @@ import numpy as np
 from codedesign.codes.display import format_word
 from codedesign.support.arguments import bit_rows, integer
 from codedesign.support.errors import InvalidInput, TooLarge
-from codedesign_solvers.system import Constraint, System
+from codedesign_solvers.core import Constraint, System, fingerprint
 
 if TYPE_CHECKING:
     import networkx
@@ -78,8 +77,7 @@ class ConstraintCode:
     @cached_property
     def fingerprint(self) -> str:
         """The SHA-256 of the length and the sorted constraints. Stored files rely on it."""
-        text = json.dumps([self.length, sorted(self.constraints)], separators=(",", ":"))
-        return hashlib.sha256(text.encode()).hexdigest()
+        return fingerprint(json.dumps([self.length, sorted(self.constraints)], separators=(",", ":")))
 
     def contains(self, words: Any) -> np.ndarray:
         """Say of each row whether it is a codeword."""

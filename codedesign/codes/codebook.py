@@ -9,7 +9,7 @@ from codedesign.codes.code import ConstraintCode
 from codedesign.codes.display import format_word
 from codedesign.support.arguments import bit_rows, integer
 from codedesign.support.errors import InvalidInput
-from codedesign_solvers.packing import pack, unpack
+from codedesign_solvers.core import pack, unpack
 
 
 class Codebook:

@@ -6,7 +6,7 @@ from itertools import combinations
 import networkx
 
 from codedesign.support.errors import TooLarge
-from codedesign_solvers.system import System
+from codedesign_solvers.core import System
 
 MAX_EDGES = 5_000_000
 

@@ -6,7 +6,7 @@ cluster's limb j // 64. `edges[cluster, j]` is the set of fanals that are joined
 
 import numpy as np
 
-from codedesign_solvers.jit import inline, kernel, popcount, trailing_zeros
+from codedesign_solvers.kernels import inline, kernel, popcount, trailing_zeros
 
 ERASED = -1
 """The symbol of a cluster that is unknown in a probe, or undecided after recall."""

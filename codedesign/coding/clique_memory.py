@@ -13,8 +13,7 @@ from codedesign.coding import clique_kernels as kernels
 from codedesign.coding.clique_kernels import ERASED
 from codedesign.support.arguments import bit_rows, choice, integer, real
 from codedesign.support.errors import InvalidInput, TooLarge
-from codedesign_solvers.packing import limb_count, pack
-from codedesign_solvers.progress import progress
+from codedesign_solvers.core import limb_count, pack, progress
 
 MAX_FANALS = 1 << 16
 MAX_CLUSTERS = 256

@@ -16,8 +16,7 @@ from codedesign.coding.encoder import Encoder
 from codedesign.coding.numbering import DEFAULT_SECONDS, require_words
 from codedesign.support.errors import InvalidInput
 from codedesign.support.storage import PathLike, as_path, replacing
-from codedesign_solvers.packing import distinct_words
-from codedesign_solvers.progress import progress
+from codedesign_solvers.core import distinct_words, fingerprint, progress
 
 FORMAT, VERSION = "codedesign-encoded", 1
 
@@ -116,7 +115,7 @@ def _fingerprint(code: ConstraintCode | Codebook) -> str:
     if isinstance(code, ConstraintCode):
         return code.fingerprint
     words = distinct_words(code.packed).astype(">u8").tobytes()
-    return hashlib.sha256(f"{code.length}\n".encode() + words).hexdigest()
+    return fingerprint(f"{code.length}\n", words)
 
 
 def _check_header(source: PathLike, header: bytes, code: ConstraintCode | Codebook) -> None:

@@ -13,8 +13,8 @@ from codedesign.codes.codebook import Codebook
 from codedesign.coding.received import finite_rows, received_values
 from codedesign.support.errors import InvalidInput, OutOfTime, TooLarge
 from codedesign.support.parallel import run_parts, worker_count
-from codedesign_solvers.decoding.optimum import Optimiser
-from codedesign_solvers.progress import progress
+from codedesign_solvers.core import progress
+from codedesign_solvers.decoding import Optimiser
 
 EMPTY_CODE = "this code has no words, so nothing can be sent or decoded; try another k or fewer constraints"
 _VALUES_A_PART = 2**20  # with smaller parts, threads spend their time waiting for the GIL

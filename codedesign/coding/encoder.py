@@ -14,9 +14,9 @@ from codedesign.codes.codebook import Codebook
 from codedesign.coding.numbering import DEFAULT_SECONDS, number_words, require_words
 from codedesign.support.arguments import bit_rows, integer
 from codedesign.support.errors import InvalidInput, OutOfTime, TooLarge
-from codedesign_solvers.deadline import Deadline
-from codedesign_solvers.diagrams.digits import below, digit_count, from_bits, from_integers, to_bits, to_integers
-from codedesign_solvers.diagrams.ranking import slices
+from codedesign_solvers.core import Budget
+from codedesign_solvers.kernels import digit_count, from_bits, from_integers, less_than, to_bits, to_integers
+from codedesign_solvers.ranking import slices
 
 
 class Encoder:
@@ -34,7 +34,7 @@ class Encoder:
     def __init__(self, code: ConstraintCode | Codebook, *, seconds: float | None = DEFAULT_SECONDS) -> None:
         self.code = require_words(code)
         try:
-            self._ranking = number_words(code, Deadline(seconds))
+            self._ranking = number_words(code, Budget(seconds))
         except TooLarge as error:
             raise TooLarge(f"this code is too large to encode: {error}") from None
         except OutOfTime:
@@ -67,7 +67,7 @@ class Encoder:
     def try_decode(self, words: Any) -> tuple[np.ndarray, np.ndarray]:
         """Return the messages, and which rows are valid. A word that no message encodes to gets zeros and False."""
         ranks, valid = self._ranks(bit_rows("word", words, self.length))
-        valid &= below(ranks, 1 << self.bits)
+        valid &= less_than(ranks, 1 << self.bits)
         ranks[~valid] = 0
         return _in_kind(words, to_bits(ranks, self.bits)), _in_kind(words, valid)
 

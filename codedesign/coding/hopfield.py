@@ -9,7 +9,7 @@ from codedesign.coding.decoder import Decoded, Decoder, refuse_empty
 from codedesign.coding.received import finite_rows, received_values
 from codedesign.support.arguments import choice, integer, real
 from codedesign.support.errors import InvalidInput, TooLarge
-from codedesign_solvers.decoding.network import MAX_GAIN, MAX_STEPS, Dynamics, Network, exponential_gains, list_totals
+from codedesign_solvers.decoding import MAX_GAIN, MAX_STEPS, Dynamics, Network, exponential_gains, list_totals
 
 SCHEDULES = ("exponential", "additive", "stepped", "constant")
 STOPS = ("codeword", "minimum-change")

@@ -5,8 +5,8 @@ import numpy as np
 from codedesign.codes.code import ConstraintCode, require_code
 from codedesign.coding.decoder import Decoded, Decoder, refuse_empty
 from codedesign.support.arguments import integer, real
-from codedesign_solvers.decoding.network import MAX_STEPS, Dynamics, Network, Settled, exponential_gains, list_totals
-from codedesign_solvers.system import System
+from codedesign_solvers.core import System
+from codedesign_solvers.decoding import MAX_STEPS, Dynamics, Network, Settled, exponential_gains, list_totals
 
 _PATIENCE = 100  # a word that takes more steps has usually met a fractional optimum and left it by chance
 _RESTART_STEPS = 60

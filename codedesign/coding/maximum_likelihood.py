@@ -10,9 +10,8 @@ from codedesign.coding.decoder import EMPTY_CODE, Decoded, Decoder, refuse_empty
 from codedesign.coding.received import finite_rows, received_values
 from codedesign.support.arguments import bit_rows, integer
 from codedesign.support.errors import InvalidInput, TooLarge
-from codedesign_solvers.decoding.nearest import nearest_words
-from codedesign_solvers.decoding.optimum import Optimiser
-from codedesign_solvers.packing import pack
+from codedesign_solvers.core import pack
+from codedesign_solvers.decoding import Optimiser, nearest_words
 
 MAX_LISTED_WORDS = 2**21
 

@@ -10,15 +10,10 @@ from codedesign.codes.codebook import Codebook
 from codedesign.coding.numbering import DEFAULT_SECONDS, number_system, number_words, parts_of, require_words
 from codedesign.support.arguments import generator, integer
 from codedesign.support.errors import OutOfTime, TooLarge
-from codedesign_solvers.deadline import Deadline
-from codedesign_solvers.diagrams.cases import CaseRanking
-from codedesign_solvers.diagrams.digits import uniform_below
-from codedesign_solvers.diagrams.ranking import FreeRanking, Ranking, slices
-from codedesign_solvers.diagrams.single import SingleRanking
-from codedesign_solvers.progress import progress
-from codedesign_solvers.sampling.approximate import ParticleSampler
-from codedesign_solvers.sampling.rejection import RejectionSampler, relaxed
-from codedesign_solvers.system import System
+from codedesign_solvers.core import Budget, System, progress
+from codedesign_solvers.kernels import uniform_below
+from codedesign_solvers.ranking import CaseRanking, FreeRanking, Ranking, SingleRanking, slices
+from codedesign_solvers.sampling import ParticleSampler, RejectionSampler, relaxed
 
 MAX_CELLS = 2**33
 Seed = int | np.random.Generator | None
@@ -77,13 +72,13 @@ class Sampler:
         self, code: ConstraintCode | Codebook, *, approximate: bool = False, seconds: float | None = DEFAULT_SECONDS
     ) -> None:
         self.code, self._approximate = require_words(code), approximate
-        deadline = Deadline(seconds)
+        budget = Budget(seconds)
         self._sources: list[tuple[Any, _Source]]
         try:
             if approximate and isinstance(code, ConstraintCode):
-                self._sources = _quick_sources(code.system, deadline)
+                self._sources = _quick_sources(code.system, budget)
             else:
-                self._sources = [(slice(None), _exact_source(code, deadline))]
+                self._sources = [(slice(None), _exact_source(code, budget))]
         except OutOfTime:
             other_way = "" if approximate else ", or pass approximate=True"
             raise OutOfTime(f"no sampler within {seconds} s; allow more seconds{other_way}") from None
@@ -112,27 +107,27 @@ class Sampler:
         return f"<Sampler: {'exactly' if self.exact else 'approximately'} uniform words of length {self.code.length:,}>"
 
 
-def _exact_source(code: ConstraintCode | Codebook, deadline: Deadline) -> _Source:
+def _exact_source(code: ConstraintCode | Codebook, budget: Budget) -> _Source:
     try:
-        return _source_of(number_words(code, deadline))
+        return _source_of(number_words(code, budget))
     except TooLarge:
         assert isinstance(code, ConstraintCode)
     try:
-        return RejectionSampler(code.system, number_system(relaxed(code.system), deadline, quick=True), deadline)
+        return RejectionSampler(code.system, number_system(relaxed(code.system), budget, quick=True), budget)
     except TooLarge:
         raise TooLarge(
             "this code is too large to sample exactly; --approximate (approximate=True) gives nearly uniform words"
         ) from None
 
 
-def _quick_sources(system: System, deadline: Deadline) -> list[tuple[Any, _Source]]:
+def _quick_sources(system: System, budget: Budget) -> list[tuple[Any, _Source]]:
     components, free = parts_of(system)
     sources: dict[System, _Source] = {}
     for component in dict.fromkeys(component for _, component in components):
         try:
-            sources[component] = _source_of(number_system(component, deadline, quick=True))
+            sources[component] = _source_of(number_system(component, budget, quick=True))
         except TooLarge:
-            sources[component] = ParticleSampler(component, deadline)
+            sources[component] = ParticleSampler(component, budget)
     return [
         *((points, sources[component]) for points, component in components),
         (free, _RankSampler(FreeRanking(len(free)))),

@@ -9,7 +9,7 @@ from codedesign.designs.net_symmetry import block_graph
 from codedesign.designs.plane_invariants import colours, is_desarguesian
 from codedesign.designs.planes import ProjectivePlane
 from codedesign.support.errors import TooLarge
-from codedesign_solvers.symmetry import CanonicalForm, IncidenceGraph, orbit_labels
+from codedesign_solvers.groups import CanonicalForm, IncidenceGraph, orbit_labels
 
 MAX_DESARGUESIAN_ORDER = 128
 MAX_OTHER_ORDER = 49

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from codedesign_solvers.jit import kernel, popcount, trailing_zeros
+from codedesign_solvers.kernels import kernel, popcount, trailing_zeros
 
 _WORK_A_SLICE = 20_000_000
 _COVERS_A_SLICE = 16_384

@@ -8,7 +8,7 @@ import numpy as np
 
 from codedesign.designs.existence import check_cells
 from codedesign.support.errors import InvalidInput, TooLarge
-from codedesign_solvers.progress import progress
+from codedesign_solvers.core import progress
 
 
 def check_latin(squares: Any) -> np.ndarray:

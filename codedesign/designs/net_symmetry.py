@@ -7,15 +7,14 @@ import numpy as np
 
 from codedesign.designs.nets import Net
 from codedesign.designs.square_invariants import cycle_invariants
-from codedesign_solvers.deadline import NEVER, Deadline
-from codedesign_solvers.symmetry import IncidenceGraph
-from codedesign_solvers.system import Constraint, System
+from codedesign_solvers.core import UNLIMITED, Budget, Constraint, System
+from codedesign_solvers.groups import IncidenceGraph
 
 
-def block_graph(lines: np.ndarray, deadline: Deadline = NEVER, kinds: list[int] | None = None) -> IncidenceGraph:
+def block_graph(lines: np.ndarray, budget: Budget = UNLIMITED, kinds: list[int] | None = None) -> IncidenceGraph:
     """Return the incidence graph of a net's or a plane's lines."""
     constraints = tuple(Constraint(tuple(line), 1, 1) for line in lines.reshape(-1, lines.shape[-1]).tolist())
-    return IncidenceGraph(System(int(lines.max()) + 1, constraints), deadline, kinds)
+    return IncidenceGraph(System(int(lines.max()) + 1, constraints), budget, kinds)
 
 
 class SeenNets:
@@ -24,8 +23,8 @@ class SeenNets:
     Canonical forms are slow for large squares without symmetry, so they wait until a cheap invariant repeats.
     """
 
-    def __init__(self, deadline: Deadline = NEVER) -> None:
-        self._deadline = deadline
+    def __init__(self, budget: Budget = UNLIMITED) -> None:
+        self._budget = budget
         self._first: dict[tuple[int, int], Net] = {}
         self._forms: dict[tuple[int, int], set[tuple]] = {}
 
@@ -44,22 +43,22 @@ class SeenNets:
         return is_new
 
     def _form(self, design: Net) -> tuple:
-        return block_graph(design.lines, self._deadline).canonical_form().key
+        return block_graph(design.lines, self._budget).canonical_form().key
 
 
-def class_choices(design: Net, size: int, deadline: Deadline = NEVER) -> Iterator[tuple[int, ...]]:
+def class_choices(design: Net, size: int, budget: Budget = UNLIMITED) -> Iterator[tuple[int, ...]]:
     """Yield the first set of `size` classes in each orbit of the net's group. The net has at most 62 classes."""
-    bits = 1 << (design.classes - 1 - _class_group(design, deadline).T.copy())
+    bits = 1 << (design.classes - 1 - _class_group(design, budget).T.copy())
     for chosen in combinations(range(design.classes), size):
-        deadline.check()
+        budget.check()
         images = bits[list(chosen)].sum(axis=0)
         if images[0] == images.max():
             yield chosen
 
 
-def _class_group(design: Net, deadline: Deadline) -> np.ndarray:
+def _class_group(design: Net, budget: Budget) -> np.ndarray:
     """Return every permutation of the classes that an automorphism makes, the identity first."""
-    generators = block_graph(design.lines, deadline).generators()
+    generators = block_graph(design.lines, budget).generators()
     ends = design.labels[:, generators[:, design.lines[:, 0, :2]]]  # the lines through the images of two joined points
     moves = np.unique((ends[..., 0] == ends[..., 1]).argmax(axis=0), axis=0).astype(np.uint8)
     tables = [move.tobytes().ljust(256, b"\0") for move in moves]

@@ -7,8 +7,8 @@ Colours that tell the orbits apart bring that down to milliseconds.
 import numpy as np
 
 from codedesign.designs.planes import ProjectivePlane
-from codedesign_solvers.jit import kernel
-from codedesign_solvers.progress import progress
+from codedesign_solvers.core import progress
+from codedesign_solvers.kernels import kernel
 
 
 def is_desarguesian(plane: ProjectivePlane) -> bool:

@@ -14,7 +14,7 @@ from codedesign.designs.latin import first_repeat, integer_array
 from codedesign.designs.nets import Classes, Net
 from codedesign.support.arguments import choice, integer
 from codedesign.support.errors import DoesNotExist, InvalidInput, NoKnownConstruction
-from codedesign_solvers.progress import progress
+from codedesign_solvers.core import progress
 
 if TYPE_CHECKING:
     from codedesign.designs.collineations import Collineations

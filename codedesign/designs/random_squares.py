@@ -6,8 +6,8 @@ from codedesign.designs.fields import abelian_group
 from codedesign.designs.latin import check_latin
 from codedesign.support.arguments import generator, integer
 from codedesign.support.errors import TooLarge
-from codedesign_solvers.jit import inline, kernel
-from codedesign_solvers.progress import progress
+from codedesign_solvers.core import progress
+from codedesign_solvers.kernels import inline, kernel
 
 MAX_ORDER = 512
 _STEPS_A_SLICE = 500_000

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from codedesign_solvers.jit import inline, kernel
+from codedesign_solvers.kernels import inline, kernel
 
 
 @inline

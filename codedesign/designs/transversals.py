@@ -12,8 +12,7 @@ from codedesign.designs.latin import are_orthogonal
 from codedesign.designs.nets import Net
 from codedesign.support.arguments import integer
 from codedesign.support.errors import DoesNotExist, TooLarge
-from codedesign_solvers.deadline import Deadline
-from codedesign_solvers.progress import progress
+from codedesign_solvers.core import Budget, progress
 
 MAX_ORDER = 128
 MAX_LISTED = 2_000_000
@@ -27,14 +26,14 @@ def transversals(squares: Any, limit: int | None = None, *, seconds: float | Non
     >>> transversals([[0, 1, 2], [1, 2, 0], [2, 0, 1]]).tolist()
     [[0, 1, 2], [1, 2, 0], [2, 0, 1]]
     """
-    deadline, design = Deadline(seconds), _as_net(squares)
+    budget, design = Budget(seconds), _as_net(squares)
     limit = None if limit is None else integer("limit", limit, 0, MAX_LISTED)
     found = [np.empty((0, design.order), np.int64)]
     with progress("listing transversals") as advance:
         for listed in _gather(design, found, np.random.default_rng(0)):  # in natural order, large tables stall
             if limit is not None and listed >= limit:
                 break
-            deadline.check()
+            budget.check()
             advance(len(found[-1]))
     columns = np.concatenate(found)[:limit] % design.order
     return columns[np.lexsort(columns.T[::-1])]
@@ -42,10 +41,10 @@ def transversals(squares: Any, limit: int | None = None, *, seconds: float | Non
 
 def count_transversals(squares: Any, *, seconds: float | None = None) -> int:
     """Count the transversals without storing them."""
-    deadline, total = Deadline(seconds), 0
+    budget, total = Budget(seconds), 0
     with progress("counting transversals") as advance:
         for batch in _transversal_batches(_as_net(squares)):
-            deadline.check()
+            budget.check()
             total += len(batch)
             advance(len(batch))
     return total
@@ -57,14 +56,14 @@ def orthogonal_mate(squares: Any, *, seconds: float | None = None) -> np.ndarray
     >>> orthogonal_mate([[0, 1, 2], [1, 2, 0], [2, 0, 1]]).tolist()
     [[0, 1, 2], [2, 0, 1], [1, 2, 0]]
     """
-    deadline, design = Deadline(seconds), _as_net(squares)
+    budget, design = Budget(seconds), _as_net(squares)
     reason = why_no_net(design.order, design.classes + 1)
     if reason is None:
         with progress("looking for a mate") as advance:
             for larger in extension_search(design, np.random.default_rng(0)):
                 if larger is not None:
                     return larger.squares()[-1]
-                deadline.check()
+                budget.check()
                 advance(1)
     given = "this square" if design.classes == 3 else "all these squares"
     raise DoesNotExist(f"no Latin square is orthogonal to {given} ({reason or 'no transversals partition the cells'})")

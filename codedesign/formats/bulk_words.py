@@ -8,7 +8,7 @@ from codedesign.formats.brackets import LIST_START
 from codedesign.formats.rows import is_numeric, plain_rows
 from codedesign.formats.source import Source
 from codedesign.formats.word_columns import WordColumns
-from codedesign_solvers.packing import limb_count, pack
+from codedesign_solvers.core import limb_count, pack
 
 _SEPARATORS = b" \t,;\"'"
 _BLANK_LINES = re.compile(rb"\n[\n \t,;]*\n")

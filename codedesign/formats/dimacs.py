@@ -9,7 +9,7 @@ from itertools import count
 
 from codedesign.codes.code import ConstraintCode
 from codedesign.support.errors import TooLarge
-from codedesign_solvers.system import Constraint
+from codedesign_solvers.core import Constraint
 
 MAX_COUNTER_VARIABLES = 2_000_000
 

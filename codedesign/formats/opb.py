@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from codedesign.codes.code import ConstraintCode, check_size
 from codedesign.formats.source import Source
-from codedesign_solvers.system import Constraint
+from codedesign_solvers.core import Constraint
 
 _SIGN_OF_OPB = re.compile(r"#variable=|\bx[0-9]+\s*[<>]?=\s*[+-]?[0-9]+\s*;", re.IGNORECASE)
 _DECLARED = re.compile(r"#(variable|constraint)=\s*([0-9]{1,9})", re.IGNORECASE)

@@ -4,7 +4,7 @@ import numpy as np
 
 from codedesign.codes.codebook import Codebook
 from codedesign.support.errors import TooLarge
-from codedesign_solvers.packing import pack, sort_keys, sort_words, unpack
+from codedesign_solvers.core import pack, sort_keys, sort_words, unpack
 
 MAX_ORBIT_WORDS = 500_000
 MAX_BITS_MOVED = 200_000_000

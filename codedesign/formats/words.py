@@ -16,8 +16,7 @@ from codedesign.formats.source import Source, option
 from codedesign.formats.word_columns import WordColumns, find_columns
 from codedesign.support.arguments import bit_rows
 from codedesign.support.errors import InvalidInput
-from codedesign_solvers.packing import pack, unpack
-from codedesign_solvers.progress import progress
+from codedesign_solvers.core import pack, progress, unpack
 
 _CHUNK = 2**18
 _SPREADSHEET_DIGITS = 15

@@ -9,7 +9,7 @@ from codedesign.layout.formulas import FAMILIES, ONE_WIRE_PITCH, LayoutFormula, 
 from codedesign.layout.regular import Structure, find_structure
 from codedesign.layout.routing import Wiring, assign_tracks
 from codedesign.support.errors import InvalidInput
-from codedesign_solvers.system import System
+from codedesign_solvers.core import System
 
 
 @dataclass(frozen=True, repr=False)

@@ -10,9 +10,8 @@ from scipy.sparse.csgraph import reverse_cuthill_mckee
 from codedesign.layout.formulas import Style
 from codedesign.layout.routing import Arrangement, Route, Wiring, assign_tracks
 from codedesign.support.errors import TooLarge
-from codedesign_solvers.jit import inline, kernel
-from codedesign_solvers.progress import progress
-from codedesign_solvers.system import System
+from codedesign_solvers.core import System, progress
+from codedesign_solvers.kernels import inline, kernel
 
 MAX_PLACED_INCIDENCES = 2**20
 _TEMPERATURES = np.geomspace(1, 0.02, 48)  # in units of a typical bus over one grid step, times the root of the side

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from codedesign.layout.routing import Arrangement, Route
-from codedesign_solvers.grid import Grid, find_array, find_net
-from codedesign_solvers.system import System
+from codedesign_solvers.core import System
+from codedesign_solvers.structure import Grid, find_array, find_net
 
 
 class Structure(NamedTuple):

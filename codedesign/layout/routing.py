@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from codedesign.layout.formulas import Style
-from codedesign_solvers.system import System
+from codedesign_solvers.core import System
 
 
 class Route(NamedTuple):

@@ -16,7 +16,7 @@ from codedesign.report.pages import render
 from codedesign.support.arguments import choice
 from codedesign.support.errors import InvalidInput
 from codedesign.support.storage import PathLike, as_path, write_text
-from codedesign_solvers.progress import progress
+from codedesign_solvers.core import progress
 
 PAGE = "index.html"
 PARTS = {

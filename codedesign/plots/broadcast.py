@@ -15,7 +15,7 @@ from codedesign.simulation.broadcast.protocols import MAX_SENDERS
 from codedesign.support.arguments import integer
 from codedesign.support.errors import InvalidInput
 from codedesign.support.storage import PathLike
-from codedesign_solvers.progress import progress
+from codedesign_solvers.core import progress
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

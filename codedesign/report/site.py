@@ -15,7 +15,7 @@ from codedesign.report.pages import render
 from codedesign.support.errors import InvalidInput, TooLarge
 from codedesign.support.outputs import save_outputs
 from codedesign.support.storage import PathLike, as_path
-from codedesign_solvers.progress import progress
+from codedesign_solvers.core import progress
 
 MAX_WORDS_DRAWN = 300
 

@@ -16,7 +16,7 @@ from codedesign.designs.recipes import best_recipe
 from codedesign.designs.transversals import extensions
 from codedesign.support.arguments import integer
 from codedesign.support.errors import TooLarge
-from codedesign_solvers.deadline import NEVER, Deadline
+from codedesign_solvers.core import UNLIMITED, Budget
 
 MAX_ORDER = 9
 
@@ -73,11 +73,11 @@ def _covers_every_net(order: int, classes: int) -> bool:
     return order <= latin_census.MAX_ORDER or classes <= 2 or completes_to_plane(order, classes)
 
 
-def standard_subnets(order: int, classes: int, deadline: Deadline = NEVER) -> Iterator[Found]:
+def standard_subnets(order: int, classes: int, budget: Budget = UNLIMITED) -> Iterator[Found]:
     """Yield the subnets of `net(order)`, one for each orbit of its group. Some may still be equivalent."""
     whole = net(order)
     # The first choice needs no group, which is slow to list at large orders.
-    later = islice(class_choices(whole, classes, deadline), 1, None) if classes > 2 else ()
+    later = islice(class_choices(whole, classes, budget), 1, None) if classes > 2 else ()
     yield Found(whole.select(classes), f"net:{order}:{classes}")
     for chosen in later:
         yield Found(whole.select(chosen), f"net:{order}:{listed(chosen)}")

@@ -13,7 +13,7 @@ from codedesign.search.census import MAX_ORDER, Found
 from codedesign.search.net_results import NetEntry
 from codedesign.support.arguments import bit_rows
 from codedesign.support.errors import OutOfTime, TooLarge
-from codedesign_solvers.deadline import Deadline
+from codedesign_solvers.core import Budget
 
 RECORD_VERSION = 1
 _ESTIMATE_SECONDS = 10.0
@@ -29,10 +29,10 @@ class Part(NamedTuple):
     """From an earlier run."""
 
 
-def measured(part: Part, deadline: Deadline, cutoff: float, net_seconds: float, seed: int) -> tuple[NetEntry, Record]:
+def measured(part: Part, budget: Budget, cutoff: float, net_seconds: float, seed: int) -> tuple[NetEntry, Record]:
     """Measure a code, unless an earlier run settled it or gave it as much time. `cutoff` is on the wall clock."""
     found, code, record = part
-    seconds = max(0.0, min(net_seconds, deadline.remaining, cutoff - time.time()))
+    seconds = max(0.0, min(net_seconds, budget.remaining, cutoff - time.time()))
     if record is None or (record["seconds"] is not None and record["seconds"] < seconds):
         record = _measure(code, seconds, seed)
     witness = record["witness"] and bit_rows("word", record["witness"])
@@ -42,9 +42,9 @@ def measured(part: Part, deadline: Deadline, cutoff: float, net_seconds: float, 
 
 
 def _measure(code: ConstraintCode, seconds: float, seed: int) -> Record:
-    deadline = Deadline(seconds)
+    budget = Budget(seconds)
     distance = minimum_distance(code, seconds=seconds / 2)
-    size, estimate = _size(code, deadline, seed) if seconds else (None, None)  # even giving up on a count takes time
+    size, estimate = _size(code, budget, seed) if seconds else (None, None)  # even giving up on a count takes time
     return {
         "size": size,
         "estimate": estimate,
@@ -56,12 +56,12 @@ def _measure(code: ConstraintCode, seconds: float, seed: int) -> Record:
     }
 
 
-def _size(code: ConstraintCode, deadline: Deadline, seed: int) -> tuple[int | None, dict[str, Any] | None]:
+def _size(code: ConstraintCode, budget: Budget, seed: int) -> tuple[int | None, dict[str, Any] | None]:
     """Return the exact size, or else an estimate."""
     # Past the census an exact count seldom finishes, so most of the time goes to the estimate.
     counting_share = 0.8 if code.length <= MAX_ORDER**2 else 0.2
     try:
-        return count(code, counting_share * deadline.remaining, workers=1), None
+        return count(code, counting_share * budget.remaining, workers=1), None
     except (TooLarge, OutOfTime):
-        interval = estimate_count(code, min(deadline.remaining, _ESTIMATE_SECONDS), seed=seed)
+        interval = estimate_count(code, min(budget.remaining, _ESTIMATE_SECONDS), seed=seed)
         return (interval.value, None) if interval.exact else (None, dataclasses.asdict(interval))

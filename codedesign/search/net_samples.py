@@ -13,24 +13,24 @@ from codedesign.designs.random_squares import random_latin_square
 from codedesign.designs.transversals import extension_search
 from codedesign.search.census import Found, listed, plane_subnet, standard_subnets
 from codedesign.support.errors import OutOfTime
-from codedesign_solvers.deadline import Deadline
+from codedesign_solvers.core import Budget
 
 _SLICES_FOR_A_MATE = 100
 _MISSES_IN_A_ROW = 30
 
 
-def sample_nets(order: int, class_counts: Sequence[int], seed: int, deadline: Deadline) -> Iterator[Found]:
+def sample_nets(order: int, class_counts: Sequence[int], seed: int, budget: Budget) -> Iterator[Found]:
     """Yield inequivalent nets in an order that the seed fixes, until time or the supply of new ones runs out."""
-    seen = SeenNets(deadline)
+    seen = SeenNets(budget)
 
     def subnets(classes: int) -> Iterator[Found]:
-        return (found for found in standard_subnets(order, classes, deadline) if seen.add(found.net))
+        return (found for found in standard_subnets(order, classes, budget) if seen.add(found.net))
 
     def random_nets(classes: int) -> Iterator[Found]:
         random, misses = np.random.default_rng([seed, classes]), 0
         while misses < _MISSES_IN_A_ROW:
-            deadline.check()
-            found, misses = _random_net(order, classes, random, deadline), misses + 1
+            budget.check()
+            found, misses = _random_net(order, classes, random, budget), misses + 1
             if found and seen.add(found.net):
                 misses = 0
                 yield found
@@ -43,10 +43,10 @@ def sample_nets(order: int, class_counts: Sequence[int], seed: int, deadline: De
             if found := next(stream, None):
                 yield found
                 streams.append(stream)
-            deadline.check()
+            budget.check()
 
 
-def _random_net(order: int, classes: int, random: np.random.Generator, deadline: Deadline) -> Found | None:
+def _random_net(order: int, classes: int, random: np.random.Generator, budget: Budget) -> Found | None:
     if classes == 3:
         return _random_square(order, random)
     other_kinds = plane_kinds(order)[1:]
@@ -65,7 +65,7 @@ def _random_net(order: int, classes: int, random: np.random.Generator, deadline:
     for larger in islice(extension_search(smaller.net, random), _SLICES_FOR_A_MATE):
         if larger is not None:
             return Found(larger, f"{smaller.origin} with a random mate")
-        deadline.check()
+        budget.check()
     return None
 
 

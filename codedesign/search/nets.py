@@ -22,8 +22,7 @@ from codedesign.support.errors import TooLarge
 from codedesign.support.journal import Journal
 from codedesign.support.parallel import run_parts
 from codedesign.support.storage import PathLike
-from codedesign_solvers.deadline import Deadline
-from codedesign_solvers.progress import progress
+from codedesign_solvers.core import Budget, progress
 
 MAX_ORDER = 32
 _CENSUS_NET_SECONDS = 60.0
@@ -68,17 +67,17 @@ def search_nets(
     bounds = checked_bounds(order // 2 if k is None else k)
     limit = None if limit is None else integer("limit", limit, 1, sys.maxsize)
     sampling = order > census.MAX_ORDER
-    deadline = Deadline(_SAMPLING_SECONDS if sampling and seconds is None else seconds)
+    budget = Budget(_SAMPLING_SECONDS if sampling and seconds is None else seconds)
     if net_seconds is not None:
         net_seconds = real("net_seconds", net_seconds, 0)
     else:
-        net_seconds = (deadline.seconds or 0) / _SAMPLING_SHARES if sampling else _CENSUS_NET_SECONDS
+        net_seconds = (budget.seconds or 0) / _SAMPLING_SHARES if sampling else _CENSUS_NET_SECONDS
     class_counts = [classes] if classes else list(range(2, best_recipe(order).classes + 1))
-    supply = _samples(order, class_counts, seed, deadline) if sampling else _census(order, class_counts, deadline)
+    supply = _samples(order, class_counts, seed, budget) if sampling else _census(order, class_counts, budget)
 
-    # A copy of the deadline starts afresh on a worker, however long it queued, so a cluster also goes by the clock.
-    cutoff = math.inf if executor is None else time.time() + deadline.remaining
-    work = partial(measured, deadline=deadline, cutoff=cutoff, net_seconds=net_seconds, seed=seed)
+    # A copy of the budget starts afresh on a worker, however long it queued, so a cluster also goes by the clock.
+    cutoff = math.inf if executor is None else time.time() + budget.remaining
+    work = partial(measured, budget=budget, cutoff=cutoff, net_seconds=net_seconds, seed=seed)
     job = {"task": "search_nets", "record version": RECORD_VERSION, "order": order, "k": bounds, "seed": seed}
     entries: list[NetEntry] = []
     with Journal(journal, job) as finished, progress("Measuring codes", supply.total) as advance:
@@ -93,10 +92,10 @@ def search_nets(
     return _result(entries, supply)
 
 
-def _census(order: int, class_counts: list[int], deadline: Deadline) -> _Supply:
+def _census(order: int, class_counts: list[int], budget: Budget) -> _Supply:
     """List the nets with each number of classes, which takes a fraction of a second, while time remains."""
     first, *later = class_counts
-    in_time = takewhile(lambda _: not deadline.passed, later)
+    in_time = takewhile(lambda _: not budget.expired, later)
     lists = [census.inequivalent_nets(order, classes) for classes in chain([first], in_time)]
     nets = [found for one in lists for found in map(census.Found, one, one.origins)]
     weakest = min(lists, key=lambda one: one.exhaustive)
@@ -105,13 +104,13 @@ def _census(order: int, class_counts: list[int], deadline: Deadline) -> _Supply:
     return _Supply(nets, len(nets), weakest.exhaustive, weakest.scope)
 
 
-def _samples(order: int, class_counts: list[int], seed: int, deadline: Deadline) -> _Supply:
+def _samples(order: int, class_counts: list[int], seed: int, budget: Budget) -> _Supply:
     most = class_counts[-1]
     require_net(order, most, f"net with {most} classes")
     if most <= 2:
         return _Supply(census.standard_subnets(order, most), 1, True, f"every net of order {order}")
     scope = f"some subnets of net:{order} and random nets, seed {seed}"
-    return _Supply(sample_nets(order, class_counts, seed, deadline), None, False, scope)
+    return _Supply(sample_nets(order, class_counts, seed, budget), None, False, scope)
 
 
 def _parts(nets: Iterable[census.Found], bounds: Bounds, recorded: dict[str, Record]) -> Iterator[Part]:

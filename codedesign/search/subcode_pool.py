@@ -9,16 +9,12 @@ from codedesign.analysis.symmetry import structure
 from codedesign.codes.code import ConstraintCode
 from codedesign.codes.codebook import Codebook
 from codedesign.support.errors import InvalidInput, OutOfTime, TooLarge
-from codedesign_solvers.deadline import Deadline
-from codedesign_solvers.distances.structure import find_structure
-from codedesign_solvers.groups import symmetry_group
-from codedesign_solvers.listers.first_words import eager_batches
-from codedesign_solvers.packing import distinct_words, limb_count, pack
-from codedesign_solvers.size_guess import seems_larger
-from codedesign_solvers.subcodes.orbits import whole_orbits
-from codedesign_solvers.subcodes.subgroups import MAX_LENGTH, Subgroups
-from codedesign_solvers.symmetry import Symmetry
-from codedesign_solvers.word_orbits import word_orbits
+from codedesign_solvers.core import Budget, distinct_words, limb_count, pack
+from codedesign_solvers.estimation import seems_larger
+from codedesign_solvers.groups import Symmetry, symmetry_group, word_orbits
+from codedesign_solvers.listing import eager_batches
+from codedesign_solvers.structure import find_structure
+from codedesign_solvers.subcodes import MAX_LENGTH, Subgroups, whole_orbits
 
 MAX_LISTED_LIMBS = 6_000_000
 _SAMPLED_LIMBS = 2**18
@@ -40,27 +36,27 @@ class Pool(NamedTuple):
 
 
 def gather_pool(
-    code: ConstraintCode | Codebook, budget: float, deadline: Deadline, random: np.random.Generator
+    code: ConstraintCode | Codebook, milliseconds: float, budget: Budget, random: np.random.Generator
 ) -> Pool:
-    """Take all the words if half of `budget` nominal milliseconds is enough, and otherwise a sample."""
+    """Take all the words if half of `milliseconds` nominal milliseconds is enough, and otherwise a sample."""
     if isinstance(code, Codebook):
         words = distinct_words(code.packed)
-        return Pool(words, True, _weight(words), _book_subgroups(code, words, deadline, random), words.size / 20_000)
-    budget, limbs = max(budget, _LEAST_MILLISECONDS), limb_count(code.length)
+        return Pool(words, True, _weight(words), _book_subgroups(code, words, budget, random), words.size / 20_000)
+    milliseconds, limbs = max(milliseconds, _LEAST_MILLISECONDS), limb_count(code.length)
     room, found = MAX_LISTED_LIMBS // limbs, None
-    if 2 ** min(code.length, 64) > room and seems_larger(code.system, room, deadline):
+    if 2 ** min(code.length, 64) > room and seems_larger(code.system, room, budget):
         room = _SAMPLED_LIMBS // limbs
         with contextlib.suppress(TooLarge, OutOfTime):
             if code.length <= _MAX_SAMPLED_LENGTH:
-                found = _sampled(code, room, min(budget / 5, 2000), _share(deadline, 0.4), random)
-    words, whole, cost = found or _listed(code, room, budget, deadline)
+                found = _sampled(code, room, min(milliseconds / 5, 2000), _share(budget, 0.4), random)
+    words, whole, cost = found or _listed(code, room, milliseconds, budget)
     bounds = {constraint[:] for constraint in code.constraints}
     complement = bounds == {(points, len(points) - high, len(points) - low) for points, low, high in bounds}
-    subgroups = _subgroups(code, complement, deadline, random)
+    subgroups = _subgroups(code, complement, budget, random)
     weight = _weight(words) if whole else None
     if not whole:
         with contextlib.suppress(OutOfTime):
-            weight = _weight(words) if find_structure(code.system, deadline).partitions else None
+            weight = _weight(words) if find_structure(code.system, budget).partitions else None
         words = whole_orbits(words, subgroups.some_elements(_SAMPLED_LIMBS // words.size))
     return Pool(distinct_words(words), whole, weight, subgroups, cost)
 
@@ -70,19 +66,19 @@ def _weight(words: np.ndarray) -> int | None:
     return int(weights[0]) if len(words) and (weights == weights[0]).all() else None
 
 
-def _share(deadline: Deadline, share: float) -> Deadline:
-    return Deadline(None if deadline.seconds is None else share * deadline.remaining)
+def _share(budget: Budget, share: float) -> Budget:
+    return Budget(None if budget.seconds is None else share * budget.remaining)
 
 
-def _listed(code: ConstraintCode, room: int, budget: float, deadline: Deadline) -> tuple[np.ndarray, bool, float]:
-    found, count, cost, half_time = [np.zeros((0, limb_count(code.length)), np.uint64)], 0, 0.0, _share(deadline, 0.5)
+def _listed(code: ConstraintCode, room: int, milliseconds: float, budget: Budget) -> tuple[np.ndarray, bool, float]:
+    found, count, cost, half_time = [np.zeros((0, limb_count(code.length)), np.uint64)], 0, 0.0, _share(budget, 0.5)
     try:
-        for batch in eager_batches(code.system, deadline):
+        for batch in eager_batches(code.system, budget):
             found.append(batch)
             count += len(batch)
             cost += 1 if batch.size >= 2**15 else 10  # a full batch ends its slice early
-            late = cost > _LEAST_MILLISECONDS and (cost > budget / 2 or half_time.passed)
-            if count > room or (late and (count or cost > budget)):
+            late = cost > _LEAST_MILLISECONDS and (cost > milliseconds / 2 or half_time.expired)
+            if count > room or (late and (count or cost > milliseconds)):
                 break
         else:
             return np.concatenate(found), True, cost
@@ -94,26 +90,26 @@ def _listed(code: ConstraintCode, room: int, budget: float, deadline: Deadline) 
 
 
 def _sampled(
-    code: ConstraintCode, room: int, budget: float, deadline: Deadline, random: np.random.Generator
+    code: ConstraintCode, room: int, milliseconds: float, budget: Budget, random: np.random.Generator
 ) -> tuple[np.ndarray, bool, float]:
     from codedesign.coding.sampling import Sampler
 
-    sampler = Sampler(code, approximate=True, seconds=deadline.seconds)
+    sampler = Sampler(code, approximate=True, seconds=budget.seconds)
     batch = min(1 + 2**24 // code.length**2, 4096) if sampler.exact else 1
     found: list[np.ndarray] = []
-    while not found or (len(found) * batch < room and len(found) < budget and not deadline.passed):
+    while not found or (len(found) * batch < room and len(found) < milliseconds and not budget.expired):
         found.append(pack(np.asarray(sampler.sample(batch, random))))
     return np.concatenate(found), False, len(found)
 
 
 def _subgroups(
-    code: ConstraintCode | Codebook, complement: bool, deadline: Deadline, random: np.random.Generator
+    code: ConstraintCode | Codebook, complement: bool, budget: Budget, random: np.random.Generator
 ) -> Subgroups:
     """Symmetry only helps, so go without where it is costly to find."""
     ones = code.weights.sum() if isinstance(code, Codebook) else 0
     if code.length <= MAX_LENGTH and ones <= _MAX_ONES_FOR_SYMMETRY:
         with contextlib.suppress(TooLarge, OutOfTime):
-            return Subgroups(symmetry_group(structure(code), deadline=_share(deadline, 0.5)), complement, random)
+            return Subgroups(symmetry_group(structure(code), budget=_share(budget, 0.5)), complement, random)
     return _no_symmetry(code.length, random)
 
 
@@ -121,14 +117,14 @@ def _no_symmetry(length: int, random: np.random.Generator) -> Subgroups:
     return Subgroups(Symmetry(1, np.zeros((0, length), np.int64)), False, random)
 
 
-def _book_subgroups(book: Codebook, words: np.ndarray, deadline: Deadline, random: np.random.Generator) -> Subgroups:
+def _book_subgroups(book: Codebook, words: np.ndarray, budget: Budget, random: np.random.Generator) -> Subgroups:
     """A complete book has its code's group, which is quicker to find. But the book's word is not taken for it."""
     complements = words[::-1] ^ pack(np.ones((1, book.length), np.uint8))
     subgroups = _subgroups(
-        book.code if book.code and book.complete else book, np.array_equal(words, complements), deadline, random
+        book.code if book.code and book.complete else book, np.array_equal(words, complements), budget, random
     )
     moves = subgroups.generators[1:, :-2].astype(np.int64)
     with contextlib.suppress(InvalidInput, OutOfTime):
-        word_orbits(words, book.length, moves, deadline=_share(deadline, 0.5))
+        word_orbits(words, book.length, moves, budget=_share(budget, 0.5))
         return subgroups
     return _no_symmetry(book.length, random)

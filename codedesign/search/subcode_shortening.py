@@ -8,12 +8,8 @@ import numpy as np
 from codedesign.analysis.listing import codewords
 from codedesign.codes.families import kwta_code
 from codedesign.designs.fields import field, prime_power
-from codedesign_solvers.deadline import Deadline
-from codedesign_solvers.distances.bracket import Work
-from codedesign_solvers.packing import distinct_words, pack, unpack
-from codedesign_solvers.subcodes.orbits import good_orbits, whole_orbits
-from codedesign_solvers.subcodes.subgroups import as_rows, generated
-from codedesign_solvers.subcodes.tabu import Packing
+from codedesign_solvers.core import Budget, Work, distinct_words, pack, unpack
+from codedesign_solvers.subcodes import Packing, as_rows, generated, good_orbits, whole_orbits
 
 _MOST_DROPPED = 5
 _MAX_FIELD = 32
@@ -27,7 +23,7 @@ def by_shortening(
     weight: int,
     distance: int,
     adopt: Callable[[np.ndarray], Work],
-    deadline: Deadline,
+    budget: Budget,
     random: np.random.Generator,
 ) -> Work:
     """Pack orbits of PSL(2, q) on q + 1 points, for each q and weight in reach, and `adopt` what shortening leaves."""
@@ -36,7 +32,7 @@ def by_shortening(
         weights = [
             more for more in range(weight, weight + order + 2 - length) if math.comb(order + 1, more) <= _MAX_WORDS
         ]
-        if not power or not weights or (power[1] > 1 and deadline.remaining < _SECONDS_TO_LOAD_GALOIS):
+        if not power or not weights or (power[1] > 1 and budget.remaining < _SECONDS_TO_LOAD_GALOIS):
             continue
         elements = generated(as_rows(_special_linear(order), False), order**3).elements
         yield len(elements) / 2000

@@ -15,16 +15,9 @@ from codedesign.search.subcode_result import Subcode
 from codedesign.search.subcode_shortening import by_shortening
 from codedesign.support.arguments import generator, integer, real
 from codedesign.support.errors import InvalidInput, OutOfTime
-from codedesign_solvers.deadline import Deadline
-from codedesign_solvers.distances.bracket import Bracket, Work
-from codedesign_solvers.distances.pairs import scan_pairs
-from codedesign_solvers.distances.race import narrow
-from codedesign_solvers.distances.turns import slowed, take_turns
-from codedesign_solvers.packing import limb_count, sort_keys
-from codedesign_solvers.progress import progress
-from codedesign_solvers.subcodes import exact
-from codedesign_solvers.subcodes.evolution import Evolution
-from codedesign_solvers.subcodes.standing import Standing
+from codedesign_solvers.core import Budget, Work, interleave, limb_count, progress, sort_keys, throttled
+from codedesign_solvers.distance import Bracket, narrow, scan_pairs
+from codedesign_solvers.subcodes import MAX_EXACT_LIMBS, Evolution, Incumbent, search_exactly
 
 _LEAST_SECONDS_TO_START = 0.5
 _COMPARISONS_A_SECOND = 1.5e9
@@ -48,82 +41,82 @@ def best_subcode(
     >>> best_subcode(cd.hypercube_code(4), distance=6)
     <Subcode: 24 words of length 16 at distance 6; largest, by an exhaustive clique search>
     """
-    code, distance, deadline = require_words(code), integer("distance", distance, 1), Deadline(seconds)
-    budget = math.inf if effort is None else 1000 * real("effort", effort, 0)
+    code, distance, budget = require_words(code), integer("distance", distance, 1), Budget(seconds)
+    milliseconds = math.inf if effort is None else 1000 * real("effort", effort, 0)
     wanted, random = math.inf if goal is None else integer("goal", goal, 1), generator(seed)
-    setup = Deadline(None if seconds is None else max(seconds, _LEAST_SECONDS_TO_START))
-    pool = gather_pool(code, budget, setup, random)
-    if math.isinf(min(budget, wanted, deadline.remaining)) and not _is_small(pool):
+    setup = Budget(None if seconds is None else max(seconds, _LEAST_SECONDS_TO_START))
+    pool = gather_pool(code, milliseconds, setup, random)
+    if math.isinf(min(milliseconds, wanted, budget.remaining)) and not _is_small(pool):
         raise InvalidInput("this code is too large for the search to end by itself; give seconds, effort or a goal")
-    standing = _opening(code.length, pool, distance)
+    incumbent = _opening(code.length, pool, distance)
     most = len(pool.words) if pool.whole else _most_from_a_sample(code.length, min(distance, code.length))
-    works, spent = _works(code, pool, distance, standing, deadline, random), pool.cost
-    total = min(budget, 1000 * deadline.remaining)
+    works, spent = _works(code, pool, distance, incumbent, budget, random), pool.cost
+    total = min(milliseconds, 1000 * budget.remaining)
     with (
-        contextlib.closing(take_turns(works)) as turns,
+        contextlib.closing(interleave(works)) as turns,
         contextlib.suppress(OutOfTime),
         progress("Packing words", total if total < math.inf else None) as advance,
     ):
-        while standing.size < min(standing.upper, wanted, most):
-            if deadline.passed or deadline.remaining < _seconds_to_check(standing.size, code.length, distance):
+        while incumbent.size < min(incumbent.upper, wanted, most):
+            if budget.expired or budget.remaining < _seconds_to_check(incumbent.size, code.length, distance):
                 break
             cost = next(turns)
             advance(cost)
-            if (spent := spent + cost) > max(budget, pool.cost + 1):
+            if (spent := spent + cost) > max(milliseconds, pool.cost + 1):
                 break
-    return _checked(code, pool, standing.words()[:most], distance, standing)
+    return _checked(code, pool, incumbent.words()[:most], distance, incumbent)
 
 
 def _is_small(pool: Pool) -> bool:
-    return pool.whole and pool.words.size <= exact.MAX_LIMBS
+    return pool.whole and pool.words.size <= MAX_EXACT_LIMBS
 
 
-def _opening(length: int, pool: Pool, distance: int) -> Standing:
+def _opening(length: int, pool: Pool, distance: int) -> Incumbent:
     """Return one word, and the best bound that needs no search."""
-    standing = Standing(pool.words[:1], len(pool.words) if pool.whole else 2**length, "counting all the words")
-    for upper, reason in upper_bounds(length, distance, pool.weight) if standing.upper > 1 else ():
-        standing.bound(upper, reason)
-    return standing
+    incumbent = Incumbent(pool.words[:1], len(pool.words) if pool.whole else 2**length, "counting all the words")
+    for upper, reason in upper_bounds(length, distance, pool.weight) if incumbent.upper > 1 else ():
+        incumbent.bound(upper, reason)
+    return incumbent
 
 
 def _works(
     code: ConstraintCode | Codebook,
     pool: Pool,
     distance: int,
-    standing: Standing,
-    deadline: Deadline,
+    incumbent: Incumbent,
+    budget: Budget,
     random: np.random.Generator,
 ) -> list[Work]:
-    evolution = Evolution(pool.words, pool.whole, distance, pool.subgroups, standing, random)
+    evolution = Evolution(pool.words, pool.whole, distance, pool.subgroups, incumbent, random)
     works = evolution.works()
     if pool.whole and pool.weight is not None and len(pool.words) == math.comb(code.length, pool.weight):
         works.append(
-            slowed(by_shortening(code.length, pool.weight, distance, evolution.adopt, deadline, random), delay=150)
+            throttled(by_shortening(code.length, pool.weight, distance, evolution.adopt, budget, random), delay=150)
         )
     if _is_small(pool):
-        proof = exact.search_exactly(pool.words, pool.subgroups.generators, distance, standing, random)
-        works.append(slowed(proof, delay=2, factor=min(max(len(pool.words) / 1000, 0.5), 4)))
-    if pool.whole and standing.upper == len(pool.words):
-        works.insert(0, slowed(_keep_all(code, pool.words, distance, standing, deadline), factor=0.1))
+        proof = search_exactly(pool.words, pool.subgroups.generators, distance, incumbent, random)
+        works.append(throttled(proof, delay=2, factor=min(max(len(pool.words) / 1000, 0.5), 4)))
+    if pool.whole and incumbent.upper == len(pool.words):
+        works.insert(0, throttled(_keep_all(code, pool.words, distance, incumbent, budget), factor=0.1))
     return works
 
 
 def _keep_all(
-    code: ConstraintCode | Codebook, words: np.ndarray, distance: int, standing: Standing, deadline: Deadline
+    code: ConstraintCode | Codebook, words: np.ndarray, distance: int, incumbent: Incumbent, budget: Budget
 ) -> Work:
     """Offer the whole code if it has the distance already."""
     bracket = Bracket(1, "distinct words differing somewhere")
     proofs = [scan_pairs(words, code.length, bracket)]
     if isinstance(code, ConstraintCode):
-        proofs.append(slowed(narrow(code.system, bracket, deadline), delay=20))
-    with contextlib.closing(take_turns(proofs)) as turns:
+        proofs.append(throttled(narrow(code.system, bracket, budget), delay=20))
+    with contextlib.closing(interleave(proofs)) as turns:
         for cost in turns:
             if bracket.lower >= distance or (bracket.upper or distance) < distance:
                 break
             yield cost
     if bracket.lower >= distance:
-        standing.offer(len(words), words)
-        standing.proved = True
+        incumbent.offer(len(words), words)
+        incumbent.proved = True
         yield 0
 
 
@@ -139,7 +132,7 @@ def _most_from_a_sample(length: int, distance: int) -> int:
 
 
 def _checked(
-    code: ConstraintCode | Codebook, pool: Pool, words: np.ndarray, distance: int, standing: Standing
+    code: ConstraintCode | Codebook, pool: Pool, words: np.ndarray, distance: int, incumbent: Incumbent
 ) -> Subcode:
     """Check the words by means that share nothing with the search. A whole code's distance is already proved."""
     book, everything = Codebook(words, code.length), pool.whole and len(words) == len(pool.words)
@@ -150,9 +143,9 @@ def _checked(
         valid = np.array_equal(pool.words[np.searchsorted(keys, sort_keys(words)) % len(keys)], words)
     else:
         valid = all(code.contains(batch).all() for batch in book.batches(1 + 2**22 // code.length))
-    if valid and len(words) > 1 and not (everything and standing.proved):
+    if valid and len(words) > 1 and not (everything and incumbent.proved):
         valid = (minimum_distance(book, stop_at=distance).lower or 0) >= distance
-    if not valid or len(words) > standing.upper:
+    if not valid or len(words) > incumbent.upper:
         raise AssertionError("the subcode failed its check; please report this code")
     parent = code.code if isinstance(code, Codebook) else code
     complete = parent is None or (everything and (isinstance(code, ConstraintCode) or code.complete))
@@ -162,6 +155,6 @@ def _checked(
         code=parent,
         complete=complete,
         distance=distance,
-        upper=standing.upper,
-        reason=standing.reason,
+        upper=incumbent.upper,
+        reason=incumbent.reason,
     )

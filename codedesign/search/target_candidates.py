@@ -12,9 +12,8 @@ from codedesign.codes.code import Bounds, ConstraintCode
 from codedesign.codes.families import array_code, kwta_code, net_code
 from codedesign.designs.recipes import best_recipe
 from codedesign.search import census
-from codedesign_solvers import distinct_sums
-from codedesign_solvers.centring import central_word
-from codedesign_solvers.deadline import Deadline
+from codedesign_solvers.core import Budget
+from codedesign_solvers.designs import MAX_ANNEALED_LENGTH, MAX_SUMS, annealed_matrix, central_word
 
 _COUNTABLE_LENGTH = 50
 _MAX_ARRAY_LENGTH = 400
@@ -34,7 +33,7 @@ class Layout(NamedTuple):
 
 class Candidate(NamedTuple):
     origin: str
-    build: Callable[[Deadline], ConstraintCode]
+    build: Callable[[Budget], ConstraintCode]
 
 
 def candidates(length: int, distance: int, seed: int) -> Iterator[tuple[Layout, Candidate]]:
@@ -71,8 +70,8 @@ def _layouts(length: int, distance: int) -> list[Layout]:
 
 
 def _can_anneal(length: int, distance: int) -> bool:
-    fits = 2 < distance <= length <= distinct_sums.MAX_LENGTH
-    return fits and math.comb(length, distance // 2 - 1) <= distinct_sums.MAX_SUMS
+    fits = 2 < distance <= length <= MAX_ANNEALED_LENGTH
+    return fits and math.comb(length, distance // 2 - 1) <= MAX_SUMS
 
 
 def _irregular(length: int, distance: int, seed: int) -> Iterator[Candidate]:
@@ -80,10 +79,10 @@ def _irregular(length: int, distance: int, seed: int) -> Iterator[Candidate]:
         yield Candidate("an irregular system", partial(_annealed, length, distance, [seed, number]))
 
 
-def _annealed(length: int, distance: int, seed: list[int], deadline: Deadline) -> ConstraintCode:
+def _annealed(length: int, distance: int, seed: list[int], budget: Budget) -> ConstraintCode:
     random, terms = np.random.default_rng(seed), distance // 2 - 1
     moves = int(random.uniform(0.5, 2) * min(3 * length**2, 1.2e7 / (3000 + math.comb(length, terms - 1))))
-    return _centred(distinct_sums.annealed_matrix(length, terms, moves, random, deadline), random)
+    return _centred(annealed_matrix(length, terms, moves, random, budget), random)
 
 
 def _centred(matrix: np.ndarray, random: np.random.Generator) -> ConstraintCode:
@@ -139,15 +138,15 @@ def _shapes(length: int, axes: int, least: int) -> Iterator[tuple[int, ...]]:
         yield from ((side, *rest) for rest in _shapes(length // side, axes - 1, side))
 
 
-def _as_it_is(code: ConstraintCode, _deadline: Deadline) -> ConstraintCode:
+def _as_it_is(code: ConstraintCode, _budget: Budget) -> ConstraintCode:
     return code
 
 
-def _recentred(code: ConstraintCode, length: int, seed: int, _deadline: Deadline) -> ConstraintCode:
+def _recentred(code: ConstraintCode, length: int, seed: int, _budget: Budget) -> ConstraintCode:
     return _centred(code.system.incidence()[:, :length], np.random.default_rng(seed))
 
 
-def _with_bounds(code: ConstraintCode, k: int, last_class: Bounds, _deadline: Deadline) -> ConstraintCode:
+def _with_bounds(code: ConstraintCode, k: int, last_class: Bounds, _budget: Budget) -> ConstraintCode:
     lines = [constraint.points for constraint in code.constraints]
     first_of_last = len(lines) - code.length // len(lines[-1])
     bounded = [(points, k if index < first_of_last else last_class) for index, points in enumerate(lines)]

@@ -24,8 +24,7 @@ from codedesign.support.errors import InvalidInput, OutOfTime, TooLarge
 from codedesign.support.journal import Journal
 from codedesign.support.parallel import run_parts
 from codedesign.support.storage import PathLike
-from codedesign_solvers.deadline import Deadline
-from codedesign_solvers.progress import progress
+from codedesign_solvers.core import Budget, progress
 
 MAX_LENGTH = 1024
 RECORD_VERSION = 1
@@ -64,20 +63,20 @@ def best_code(
     >>> best_code(8, 2)
     <BestCode: length 8, 70 words, distance 2, largest; kwta:8>
     """
-    length, seed, deadline = integer("length", length, 1), integer("seed", seed), Deadline(seconds)
+    length, seed, budget = integer("length", length, 1), integer("seed", seed), Budget(seconds)
     if length > MAX_LENGTH:
         raise TooLarge(f"codes are searched for up to length {MAX_LENGTH:,}, not {length:,}")
     distance = integer("distance", distance, 1, length)
     effort = None if effort is None else integer("effort", effort, 1, sys.maxsize)
-    if effort is None and math.isinf(deadline.remaining):
+    if effort is None and math.isinf(budget.remaining):
         raise InvalidInput("the search never ends by itself; give seconds or effort")
     if distance == 1:
         return _every_word(length)
     odd = distance % 2  # an odd distance is the next even one, with a point dropped
     target = length + odd, distance + odd
-    # A copy of the deadline starts afresh on a worker, however long it queued, so a cluster also goes by the clock.
-    cutoff = math.inf if executor is None else time.time() + deadline.remaining
-    work = partial(_measured, target=target, deadline=deadline, cutoff=cutoff)
+    # A copy of the budget starts afresh on a worker, however long it queued, so a cluster also goes by the clock.
+    cutoff = math.inf if executor is None else time.time() + budget.remaining
+    work = partial(_measured, target=target, budget=budget, cutoff=cutoff)
     job = {"task": "best_code", "record version": RECORD_VERSION, "length": length, "distance": distance, "seed": seed}
     best, most, tried, unsettled, ceiling = None, 0, 0, 0, _ceiling(length, distance)
     with (
@@ -87,13 +86,13 @@ def best_code(
     ):
         offered = enumerate(islice(candidates(*target, seed), effort))
         parts = (_Part(number, *offer, finished.done.get(str(number))) for number, offer in offered)
-        in_time = takewhile(lambda part: not part.number or not deadline.passed, parts)
+        in_time = takewhile(lambda part: not part.number or not budget.expired, parts)
         for part in cleanup.enter_context(
             contextlib.closing(run_parts(work, in_time, workers=workers, executor=executor))
         ):
             advance(1)
             if part.record is None:
-                unsettled += not deadline.passed
+                unsettled += not budget.expired
                 continue
             tried += 1
             if str(part.number) not in finished.done:
@@ -116,22 +115,22 @@ def _every_word(length: int) -> BestCode:
     return BestCode(ConstraintCode(length, []), 2**length, proof, "no constraints", optimal=True)
 
 
-def _measured(part: _Part, target: tuple[int, int], deadline: Deadline, cutoff: float) -> _Part:
+def _measured(part: _Part, target: tuple[int, int], budget: Budget, cutoff: float) -> _Part:
     """Measure a candidate in its share of the time. The first is quick and always fits, so it has no limit."""
     if part.record is not None:
         return part
-    share = max((deadline.seconds or 0) / _SHARES_OF_THE_TIME, _LEAST_SHARE_SECONDS)
-    seconds = max(0.0, min(share, deadline.remaining, cutoff - time.time()))
-    own = Deadline(seconds if part.number and deadline.seconds is not None else None)
+    share = max((budget.seconds or 0) / _SHARES_OF_THE_TIME, _LEAST_SHARE_SECONDS)
+    seconds = max(0.0, min(share, budget.remaining, cutoff - time.time()))
+    own = Budget(seconds if part.number and budget.seconds is not None else None)
     with contextlib.suppress(OutOfTime, TooLarge):
         own.check()
         return part._replace(record=_record(part.candidate.build(own), part.layout.short_target(*target)[1], own))
     return part
 
 
-def _record(code: ConstraintCode, needed: int, deadline: Deadline) -> Record:
+def _record(code: ConstraintCode, needed: int, budget: Budget) -> Record:
     def left() -> float | None:
-        return None if deadline.seconds is None else deadline.remaining
+        return budget.seconds_left
 
     proof = minimum_distance(code, seconds=left())
     if (proof.upper or needed) < needed or proof.value is None or proof.witness is None:

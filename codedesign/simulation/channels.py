@@ -8,7 +8,7 @@ import numpy as np
 
 from codedesign.support.arguments import real
 from codedesign.support.errors import InvalidInput
-from codedesign_solvers.jit import kernel
+from codedesign_solvers.kernels import kernel
 
 NOISE_RANGES = {"sigma": (0, 1e6), "ebn0": (-100, 100), "bsc": (0, 0.5), "z": (0, 1), "erasure": (0, 1)}
 GAUSSIAN = ("sigma", "ebn0")

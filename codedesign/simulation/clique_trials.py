@@ -12,7 +12,7 @@ from codedesign.simulation.clique_formulas import check_patterns, clique_density
 from codedesign.simulation.intervals import Rate, Sums, clustered_rate
 from codedesign.support.arguments import generator, integer, real
 from codedesign.support.errors import InvalidInput, TooLarge
-from codedesign_solvers.progress import progress
+from codedesign_solvers.core import progress
 
 MAX_STORED_SYMBOLS = 1 << 27
 _BITS_A_BATCH = 1 << 20

@@ -19,8 +19,8 @@ from codedesign.simulation.intervals import Sums
 from codedesign.simulation.sources import ClassSource, PoolSource, UniformSource
 from codedesign.support.arguments import choice
 from codedesign.support.errors import InvalidInput
-from codedesign_solvers.deadline import NEVER
-from codedesign_solvers.jit import kernel
+from codedesign_solvers.core import UNLIMITED
+from codedesign_solvers.kernels import kernel
 
 DECODERS: dict[str, Any] = {
     "hopfield": HopfieldDecoder,
@@ -70,7 +70,7 @@ class Experiment:
         chunk = max(1, CHUNK_BITS // next(iter(self.decoders.values())).code.length)
         counts: dict[str, Counter[str]] = defaultdict(Counter)
         for first in range(0, batch.words, chunk):
-            NEVER.check()
+            UNLIMITED.check()
             count = min(chunk, batch.words - first)
             drawn, ranks = source.draw(-(-count // sends), random)
             sent = drawn.repeat(sends, axis=0)[:count] if sends > 1 else drawn

@@ -9,7 +9,7 @@ from contextlib import closing
 from codedesign.simulation.experiment import CHUNK_BITS, Batch, Counts, Experiment
 from codedesign.support.journal import Journal
 from codedesign.support.parallel import run_parts
-from codedesign_solvers.progress import progress
+from codedesign_solvers.core import progress
 
 _FIRST_BATCH_BITS = 2**13
 _MOST_CHUNKS = 32

@@ -12,9 +12,9 @@ from codedesign.coding.lagrange import LagrangeDecoder
 from codedesign.coding.numbering import number_system, number_words
 from codedesign.coding.sampling import Sampler
 from codedesign.support.errors import TooLarge
-from codedesign_solvers.deadline import NEVER
-from codedesign_solvers.diagrams.digits import below, uniform_below
-from codedesign_solvers.diagrams.ranking import Ranking, slices
+from codedesign_solvers.core import UNLIMITED
+from codedesign_solvers.kernels import random_below, uniform_below
+from codedesign_solvers.ranking import Ranking, slices
 
 MAX_CLASSES = 200
 _POOL_WORDS, _POOL_BITS = 512, 2**18
@@ -29,7 +29,7 @@ class UniformSource:
     def __init__(self, code: ConstraintCode | Codebook) -> None:
         self._code = code
         try:
-            self.ranking: Ranking | None = number_words(code, NEVER)
+            self.ranking: Ranking | None = number_words(code, UNLIMITED)
         except TooLarge:
             self.ranking, self._sampler = None, Sampler(code, seconds=None)
         self.message_bits = self.ranking.size.bit_length() - 1 if self.ranking else 0
@@ -43,7 +43,7 @@ class UniformSource:
         return words, ranks if self.message_bits else None
 
     def is_message(self, ranks: np.ndarray) -> np.ndarray:
-        return below(ranks, 1 << self.message_bits)
+        return random_below(ranks, 1 << self.message_bits)
 
     def message_errors(self, sent_ranks: np.ndarray, decoded: np.ndarray) -> np.ndarray:
         """Count each word's wrong message bits. Where it decodes to no message, half are, as if guessed."""
@@ -114,7 +114,7 @@ def code_source(code: ConstraintCode | Codebook, exact: bool, seed: int) -> Unif
 def _quick_sampler(code: ConstraintCode) -> Sampler:
     """Keeping the last sampler keeps its tables, which the next simulation of that code shares."""
     if code.length > _LONGEST_APPROXIMATED:
-        number_system(code.system, NEVER, quick=True)  # raises at once, where particles would try for a minute
+        number_system(code.system, UNLIMITED, quick=True)  # raises at once, where particles would try for a minute
     return Sampler(code, approximate=True, seconds=None)  # it gives up by counted work, alike on any machine
 
 

@@ -10,7 +10,7 @@ from typing import TypeVar
 
 from codedesign.support.arguments import integer
 from codedesign.support.errors import InvalidInput
-from codedesign_solvers.deadline import abandoned
+from codedesign_solvers.core import abandoned
 
 Part = TypeVar("Part")
 Result = TypeVar("Result")
@@ -36,7 +36,7 @@ def run_parts(
     """Yield `work(part)` for each part, in order or else as each ends. Only a few of the parts run ahead.
 
     Local workers are threads, since kernels release the GIL and a fork after OpenMP has started dies. Ctrl-C returns
-    at once; running parts stop at their next look at any `Deadline`. With an `executor`, `work` and the parts must
+    at once; running parts stop at their next look at any `Budget`. With an `executor`, `work` and the parts must
     pickle.
     """
     threads = worker_count(workers)

@@ -76,7 +76,7 @@ def test_outside_programs_agree():
 def test_the_stored_version_checks_without_any_search_code():
     script = (
         "import sys, codedesign as cd; print(cd.check_certificate(sys.argv[1]));"
-        "print([name for name in sys.modules if name.startswith(('pysat', 'igraph', 'codedesign_solvers.distances'))])"
+        "print([name for name in sys.modules if name.startswith(('pysat', 'igraph', 'codedesign_solvers.distance'))])"
     )
     result = subprocess.run([sys.executable, "-c", script, STORED], capture_output=True, text=True, check=True)
     assert result.stdout.split() == ["6", "[]"]

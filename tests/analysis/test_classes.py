@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 
 import codedesign as cd
-from codedesign_solvers.classes.arrays import ArrayClasses
-from codedesign_solvers.deadline import NEVER
-from codedesign_solvers.grid import find_array
+from codedesign_solvers.classes import ArrayClasses
+from codedesign_solvers.core import UNLIMITED
+from codedesign_solvers.structure import find_array
 from tests.oracles import brute_force, irregular_code, shuffled
 from tests.reference import build, rows_with
 
@@ -74,7 +74,9 @@ def test_arrays_with_any_bounds_agree_with_listing(seed):
     axis_swaps = seed % 4 != 0
     listed = cd.classes(code, group=cd.automorphisms(code, axis_swaps=axis_swaps))
     engine = ArrayClasses(code.system, find_array(code.system), sum(each.size for each in listed), axis_swaps)
-    assert Counter((size, engine.profile(word, NEVER)) for word, size in engine.orbits(NEVER)) == summary(listed)
+    assert Counter((size, engine.profile(word, UNLIMITED)) for word, size in engine.orbits(UNLIMITED)) == summary(
+        listed
+    )
 
 
 def test_two_regular_arrays_have_a_class_for_each_cycle_type():

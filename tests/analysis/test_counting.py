@@ -5,13 +5,12 @@ import numpy as np
 import pytest
 
 import codedesign as cd
-from codedesign_solvers import counting
-from codedesign_solvers.deadline import NEVER
-from codedesign_solvers.diagrams.layered import count_layered
-from codedesign_solvers.grid import find_array
-from codedesign_solvers.listers.join_plan import plan_join
-from codedesign_solvers.listers.joining import Joiner
-from codedesign_solvers.stacks import count_stack
+from codedesign_solvers.core import UNLIMITED
+from codedesign_solvers.counting import engines as counting
+from codedesign_solvers.counting.layers import count_stack
+from codedesign_solvers.diagrams import count_layered
+from codedesign_solvers.listing import Joiner, plan_join
+from codedesign_solvers.structure import find_array
 from tests import reference
 from tests.oracles import brute_force, irregular_code, shuffled
 
@@ -54,19 +53,19 @@ def test_published_numbers_of_latin_squares_and_cubes(side, dims, size):
 )
 def test_stacks_agree_with_the_layered_graph(code):
     system = shuffled(code).system
-    assert count_stack(system, find_array(system), NEVER) == count_layered(code.system, 2**24)
+    assert count_stack(system, find_array(system), UNLIMITED) == count_layered(code.system, 2**24)
 
 
 @pytest.mark.parametrize("code", [cd.net_code(7, 3), cd.net_code(6, 3, k=2), cd.net_code(5, 3, k=(1, 2))], ids=repr)
 def test_symmetry_loses_no_word(code):
     size = len(cd.codewords(code))
-    block = counting.fewest_orbits(code.system, NEVER)
+    block = counting.fewest_orbits(code.system, UNLIMITED)
     assert len(block.choices) < block.weights.sum()
     jobs = [counting.Cases(code.system, block)]
     if code.system.exact:
         jobs.append(Joiner(plan_join(code.system, block), listing=False))
     for job in jobs:
-        assert sum(job.count(part, NEVER) for part in range(job.parts)) == size
+        assert sum(job.count(part, UNLIMITED) for part in range(job.parts)) == size
 
 
 def test_components_and_free_points_multiply():

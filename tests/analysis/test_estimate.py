@@ -4,8 +4,8 @@ import pytest
 
 import codedesign as cd
 from codedesign.analysis import estimate
-from codedesign_solvers.diagrams.components import split
-from codedesign_solvers.sampling.ceiling import most_solutions
+from codedesign_solvers.estimation import most_solutions
+from codedesign_solvers.structure import split
 from tests import reference
 from tests.oracles import brute_force, irregular_code, shuffled
 

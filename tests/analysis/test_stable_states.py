@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import codedesign as cd
-from codedesign_solvers import stability
+from codedesign_solvers.decoding import stability
 from tests.oracles import brute_force, irregular_code, shuffled
 
 

@@ -7,7 +7,7 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
 import codedesign as cd
-from codedesign_solvers.distances import trades
+from codedesign_solvers.distance import trades
 from tests.oracles import shuffled
 
 

@@ -9,7 +9,7 @@ import pytest
 from sympy.combinatorics import Permutation, PermutationGroup
 
 import codedesign as cd
-from codedesign_solvers.symmetry import IncidenceGraph
+from codedesign_solvers.groups import IncidenceGraph
 from tests.oracles import irregular_code, shuffled
 from tests.reference import build, rows_with
 

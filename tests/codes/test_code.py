@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import codedesign as cd
-from codedesign_solvers.grid import find_array, find_net
+from codedesign_solvers.structure import find_array, find_net
 from tests.oracles import brute_force, irregular_code, shuffled
 
 

@@ -6,10 +6,9 @@ from scipy.stats import chisquare
 
 import codedesign as cd
 from codedesign.coding import numbering, sampling
-from codedesign_solvers.deadline import NEVER
-from codedesign_solvers.diagrams.single import SingleRanking
-from codedesign_solvers.sampling.approximate import ParticleSampler
-from codedesign_solvers.sampling.rejection import RejectionSampler, relaxed
+from codedesign_solvers.core import UNLIMITED
+from codedesign_solvers.ranking import SingleRanking
+from codedesign_solvers.sampling import ParticleSampler, RejectionSampler, relaxed
 from tests.oracles import shuffled
 
 
@@ -58,14 +57,14 @@ def test_a_codebook_and_its_repeats():
 
 def test_rejection_is_uniform():
     code = shuffled(cd.net_code(5, classes=3))
-    wider = numbering.number_system(relaxed(code.system), NEVER)
+    wider = numbering.number_system(relaxed(code.system), UNLIMITED)
     assert wider.size == 2040
-    assert_uniform(drawn_from(RejectionSampler(code.system, wider, NEVER), 4000), code, 130)
+    assert_uniform(drawn_from(RejectionSampler(code.system, wider, UNLIMITED), 4000), code, 130)
 
 
 def test_particles_are_nearly_uniform():
     code = cd.net_code(5, classes=3)
-    assert_uniform(drawn_from(ParticleSampler(code.system, NEVER), 2500), code, 130)
+    assert_uniform(drawn_from(ParticleSampler(code.system, UNLIMITED), 2500), code, 130)
 
 
 def test_approximation_is_asked_for_and_labelled():

@@ -5,7 +5,7 @@ import signal
 import threading
 import time
 
-from codedesign_solvers.deadline import clock
+from codedesign_solvers.core import clock
 
 
 def seconds_to_stop(call, after):

@@ -5,7 +5,7 @@ import pytest
 import codedesign as cd
 from codedesign.designs.net_symmetry import SeenNets
 from codedesign.search.net_samples import sample_nets
-from codedesign_solvers.deadline import NEVER
+from codedesign_solvers.core import UNLIMITED
 
 
 # From 3 classes up: the species of sets of orthogonal squares, as published by Egan and Wanless.
@@ -40,7 +40,7 @@ def test_order_9_against_every_choice_of_classes(classes):
 @pytest.mark.parametrize(("order", "classes"), [(10, 3), (10, 4), (11, 4), (12, 4), (16, 5)])
 def test_samples_are_seeded_valid_and_inequivalent(order, classes):
     def first(seed):
-        return [found.net for found, _ in zip(sample_nets(order, [classes], seed, NEVER), range(4), strict=False)]
+        return [found.net for found, _ in zip(sample_nets(order, [classes], seed, UNLIMITED), range(4), strict=False)]
 
     nets = first(seed=1)
     assert nets == first(seed=1) != first(seed=2)

@@ -10,7 +10,7 @@ import pytest
 import codedesign as cd
 from codedesign.search import subcode_pool
 from codedesign.search.subcode_bounds import upper_bounds
-from codedesign_solvers.subcodes.standing import Standing
+from codedesign_solvers.subcodes import Incumbent
 
 SQUARE = cd.hypercube_code(4)
 
@@ -118,7 +118,7 @@ def test_no_time_is_not_no_words():
 
 
 def test_a_wrong_result_is_never_returned(monkeypatch):
-    monkeypatch.setattr(Standing, "words", lambda _: cd.codewords(SQUARE).packed[:5])
+    monkeypatch.setattr(Incumbent, "words", lambda _: cd.codewords(SQUARE).packed[:5])
     with pytest.raises(AssertionError, match="failed its check"):
         search(SQUARE, 8)
 

@@ -7,17 +7,12 @@ import numpy as np
 import pytest
 
 import codedesign as cd
-from codedesign_solvers.deadline import NEVER, Deadline
-from codedesign_solvers.diagrams import listed, walking
-from codedesign_solvers.diagrams.array_counting import count_array
-from codedesign_solvers.diagrams.array_ranking import ArrayRanking
-from codedesign_solvers.diagrams.arrays import find_plane_array
-from codedesign_solvers.diagrams.components import merged
-from codedesign_solvers.diagrams.digits import digit_count, from_integers, to_integers, uniform_below
-from codedesign_solvers.diagrams.layered import LayeredGraph, count_layered
-from codedesign_solvers.diagrams.layered_ranking import LayeredRanking
-from codedesign_solvers.diagrams.single import SingleRanking
-from codedesign_solvers.packing import pack, unpack
+from codedesign_solvers.core import UNLIMITED, Budget, pack, unpack
+from codedesign_solvers.counting import count_array
+from codedesign_solvers.diagrams import LayeredGraph, count_layered, find_plane_array, walking
+from codedesign_solvers.kernels import digit_count, from_integers, to_integers, uniform_below
+from codedesign_solvers.ranking import ArrayRanking, LayeredRanking, SingleRanking, listed
+from codedesign_solvers.structure import merged
 from tests import reference
 from tests.oracles import brute_force, irregular_code, shuffled
 
@@ -92,9 +87,9 @@ def test_limits_are_kept():
     with pytest.raises(cd.TooLarge):
         count_array(array_of(cd.hypercube_code(40)), STATES)
     with pytest.raises(cd.OutOfTime):
-        LayeredGraph(cd.hypercube_code(6).system, STATES, Deadline(0))
+        LayeredGraph(cd.hypercube_code(6).system, STATES, Budget(0))
     with pytest.raises(cd.OutOfTime):
-        count_array(array_of(cd.hypercube_code(6)), STATES, Deadline(0))
+        count_array(array_of(cd.hypercube_code(6)), STATES, Budget(0))
 
 
 @pytest.mark.parametrize("row", reference.rows_with("size", lambda row: row.get("dims") == 2))
@@ -167,5 +162,5 @@ def test_sorting_in_place(monkeypatch):
     monkeypatch.setattr(listed, "_PARTITIONED_AT_ONCE", 700)
     words = np.random.default_rng(1).integers(0, 2, (5000, 128), dtype=np.uint8)
     words[:, :60] = 1
-    packed = listed.gather_sorted(np.array_split(pack(words), 17), 128, NEVER)
+    packed = listed.gather_sorted(np.array_split(pack(words), 17), 128, UNLIMITED)
     assert unpack(packed, 128).tolist() == sorted(words.tolist())

@@ -6,15 +6,12 @@ import numpy as np
 import pytest
 
 import codedesign as cd
-from codedesign_solvers.deadline import NEVER
-from codedesign_solvers.distances import race, trades
-from codedesign_solvers.distances.bracket import Bracket
-from codedesign_solvers.distances.structure import find_structure, tightened
-from codedesign_solvers.distances.witnesses import wander
-from codedesign_solvers.proofs import prover
-from codedesign_solvers.proofs.claim import Claim, Encoding
-from codedesign_solvers.sat import Solver
-from codedesign_solvers.system import System
+from codedesign_solvers.backends import Solver
+from codedesign_solvers.core import UNLIMITED, System
+from codedesign_solvers.distance import Bracket, engines, trades
+from codedesign_solvers.distance.witnesses import wander
+from codedesign_solvers.proofs import Claim, Encoding, prover
+from codedesign_solvers.structure import find_structure, tightened
 from tests.oracles import brute_distance, brute_force, irregular_code
 from tests.reference import build, rows_with
 
@@ -56,20 +53,20 @@ def test_trade_search_alone(cases, symmetric, monkeypatch):
     for code, words in cases:
         if not code.system.contradictory and (len(words) > 1 or code.length < 6):  # else every trade must be tried
             bracket = Bracket()
-            found = settle(race._by_trades(find_structure(code.system, NEVER), bracket, NEVER), bracket)
+            found = settle(engines._by_trades(find_structure(code.system, UNLIMITED), bracket, UNLIMITED), bracket)
             assert found == brute_distance(words), code.constraints
 
 
 def test_two_copy_sat_alone(cases):
     for code, words in cases:
         bracket = Bracket()
-        assert settle(race._by_two_copies(code.system, bracket), bracket) == brute_distance(words)
+        assert settle(engines._by_two_copies(code.system, bracket), bracket) == brute_distance(words)
 
 
 def test_counting_arguments_lose_no_word(cases):
     narrowed = 0
     for code, words in cases:
-        structure = find_structure(code.system, NEVER)
+        structure = find_structure(code.system, UNLIMITED)
         assert structure.bound <= (brute_distance(words) or np.inf)
         system = tightened(structure)
         assert np.array_equal(brute_force(system), words)
@@ -79,15 +76,15 @@ def test_counting_arguments_lose_no_word(cases):
 
 @pytest.mark.parametrize("row", rows_with("smallest_trade", slow=lambda row: row["order"] > 8))
 def test_smallest_trades(row):
-    structure = find_structure(build(row).system, NEVER)
-    search = trades.TradeSearch(structure.system, structure.families, NEVER)
+    structure = find_structure(build(row).system, UNLIMITED)
+    search = trades.TradeSearch(structure.system, structure.families, UNLIMITED)
     sizes = (size for size in range(2, 20, 2) if any(moves is not None for _, moves in search.trades(size)))
     assert next(sizes) == row["smallest_trade"]
 
 
 @pytest.mark.parametrize(
     ("search", "classes", "at_most"),
-    [(wander, 4, 169), (lambda system, bracket: race._by_quotients(system, bracket, NEVER), 10, 26)],
+    [(wander, 4, 169), (lambda system, bracket: engines._by_quotients(system, bracket, UNLIMITED), 10, 26)],
 )
 def test_upper_bounds_come_with_codewords(search, classes, at_most):
     code, bracket = cd.net_code(13, classes), Bracket()
@@ -101,8 +98,8 @@ def test_a_claims_formula_is_satisfiable_exactly_when_the_claim_is_false(cases):
     verdicts = set()
     for code, words in cases:
         system = System(code.length, tuple(sorted(set(code.constraints))))
-        blank = Claim(code.length, list(system.constraints), [], [], find_structure(system, NEVER).covers)
-        blank = blank._replace(symmetries=list(map(list, prover._stabiliser_chain(system, blank.order, NEVER))))
+        blank = Claim(code.length, list(system.constraints), [], [], find_structure(system, UNLIMITED).covers)
+        blank = blank._replace(symmetries=list(map(list, prover._stabiliser_chain(system, blank.order, UNLIMITED))))
         distances = (words[:, None] != words[None]).sum(axis=2)
         claims = {(): len(words) > 0}
         if len(words):

@@ -6,21 +6,19 @@ import numpy as np
 import pytest
 
 import codedesign as cd
-from codedesign_solvers.deadline import NEVER
-from codedesign_solvers.listers import joining
-from codedesign_solvers.listers.backtracking import Backtracker
-from codedesign_solvers.listers.by_sat import SatLister
-from codedesign_solvers.listers.join_plan import plan_join
-from codedesign_solvers.listers.joining import Joiner
-from codedesign_solvers.listers.lattice import LatticeLister
-from codedesign_solvers.packing import pack, sort_words
+from codedesign_solvers.core import UNLIMITED, pack, sort_words
+from codedesign_solvers.listing import Joiner, SatLister, joining, plan_join
+from codedesign_solvers.listing.backtracking import Backtracker
+from codedesign_solvers.listing.lattice import LatticeLister
 from tests.oracles import brute_force, irregular_code, shuffled
 
 EXACT_ENGINES = [Backtracker, LatticeLister, lambda system: Joiner(plan_join(system))]
 
 
 def all_words(lister):
-    return sort_words(np.concatenate([batch for part in range(lister.parts) for batch in lister.words(part, NEVER)]))
+    return sort_words(
+        np.concatenate([batch for part in range(lister.parts) for batch in lister.words(part, UNLIMITED)])
+    )
 
 
 def planted_code(seed, length, constraints):
@@ -49,7 +47,7 @@ def test_engines_agree_where_the_search_is_split_into_parts(seed):
     first, *others = (all_words(engine(system)) for engine in EXACT_ENGINES)
     assert len(first)
     assert all(np.array_equal(first, words) for words in others)
-    assert Joiner(plan_join(system), listing=False).count(0, NEVER) == len(first)
+    assert Joiner(plan_join(system), listing=False).count(0, UNLIMITED) == len(first)
 
 
 @pytest.mark.parametrize(("length", "constraints"), [(70, 42), (140, 105), (200, 160)])

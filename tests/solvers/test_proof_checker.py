@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from codedesign_solvers.proofs.checker import proof_fault
-from codedesign_solvers.sat import Solver
+from codedesign_solvers.backends import Solver
+from codedesign_solvers.proofs import proof_fault
 
 SQUARE = [[1, 2], [1, -2], [-1, 2], [-1, -2]]
 

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from scipy.optimize import linprog
 
-from codedesign_solvers import simplex
-from codedesign_solvers.errors import CodeDesignError
+from codedesign_solvers.backends import simplex
+from codedesign_solvers.core import CodeDesignError
 
 
 @pytest.mark.parametrize("seed", range(30))

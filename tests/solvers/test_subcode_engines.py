@@ -6,15 +6,10 @@ import pytest
 from sympy.combinatorics import Permutation, PermutationGroup
 
 import codedesign as cd
-from codedesign_solvers.deadline import NEVER
-from codedesign_solvers.distinct_sums import annealed_matrix
+from codedesign_solvers.core import UNLIMITED, unpack
+from codedesign_solvers.designs import annealed_matrix
 from codedesign_solvers.groups import symmetry_group
-from codedesign_solvers.packing import unpack
-from codedesign_solvers.subcodes import conflicts, exact
-from codedesign_solvers.subcodes.orbits import good_orbits, whole_orbits
-from codedesign_solvers.subcodes.standing import Standing
-from codedesign_solvers.subcodes.subgroups import Subgroups
-from codedesign_solvers.subcodes.tabu import Packing
+from codedesign_solvers.subcodes import Incumbent, Packing, Subgroups, conflicts, exact, good_orbits, whole_orbits
 
 
 def finish(work):
@@ -79,15 +74,15 @@ def test_the_exact_search_alone_with_symmetry_all_the_way(code, distance, monkey
     monkeypatch.setattr(exact, "_WORTH_SYMMETRY", 1)
     book, random = cd.codewords(code), np.random.default_rng(1)
     generators = Subgroups(symmetry_group(code.system), code.length % 2 == 0, random).generators
-    standing = Standing(book.packed[:1], len(book), "")
-    finish(exact.search_exactly(book.packed, generators, distance, standing, random))
+    incumbent = Incumbent(book.packed[:1], len(book), "")
+    finish(exact.search_exactly(book.packed, generators, distance, incumbent, random))
     far = (np.asarray(book)[:, None] != np.asarray(book)).sum(axis=2) >= distance
-    assert standing.size == standing.upper == networkx.max_weight_clique(networkx.from_numpy_array(far), None)[1]
-    assert least_distance(unpack(standing.words(), code.length)) >= distance
+    assert incumbent.size == incumbent.upper == networkx.max_weight_clique(networkx.from_numpy_array(far), None)[1]
+    assert least_distance(unpack(incumbent.words(), code.length)) >= distance
 
 
 @pytest.mark.parametrize(("length", "terms"), [(4, 1), (20, 1), (18, 2), (8, 3), (16, 3), (14, 4)])
 def test_annealing_keeps_sums_distinct(length, terms):
-    matrix = annealed_matrix(length, terms, 200, np.random.default_rng(length), NEVER)
+    matrix = annealed_matrix(length, terms, 200, np.random.default_rng(length), UNLIMITED)
     sums = [tuple(matrix[:, chosen].sum(axis=1)) for chosen in itertools.combinations(range(length), terms)]
     assert len(set(sums)) == len(sums) and matrix[0].all()

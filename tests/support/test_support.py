@@ -8,7 +8,7 @@ import codedesign as cd
 from codedesign.support.journal import Journal, read_journal
 from codedesign.support.parallel import run_parts
 from codedesign.support.storage import replacing
-from codedesign_solvers.deadline import NEVER
+from codedesign_solvers.core import UNLIMITED
 
 
 def test_a_failed_write_leaves_the_old_file():
@@ -52,7 +52,7 @@ def test_a_part_stops_once_nobody_waits_for_it():
     def work(part):
         if part:
             started.set()
-            while not NEVER.passed:
+            while not UNLIMITED.expired:
                 pass
             stopped.set()
 

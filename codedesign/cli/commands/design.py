@@ -61,14 +61,14 @@ def classes(
     """Sort a code's words into classes under its symmetry."""
     from codedesign.analysis.classes import profiles_of
     from codedesign.codes.display import bit_string
-    from codedesign_solvers.deadline import Deadline
+    from codedesign_solvers.core import Budget
 
-    deadline = Deadline(seconds)
+    budget = Budget(seconds)
     found = cd.classes(code, complement, axis_swaps=axis_swaps, seconds=seconds)
     counts: Sequence[tuple[int, ...] | None] = [None] * len(found)
     if profiles or (profiles is None and len(found) <= _PROFILES_BY_DEFAULT_UP_TO):
         try:
-            counts = list(profiles_of(found, deadline))
+            counts = list(profiles_of(found, budget))
         except (cd.TooLarge, cd.OutOfTime) as error:
             if profiles:
                 raise

@@ -6,7 +6,7 @@ from codedesign.coding.maximum_likelihood import MLDecoder
 from codedesign.simulation.broadcast.group_code import GroupCode
 from codedesign.simulation.broadcast.links import flipped_places, mishearings, to_limbs, votes_heard
 from codedesign.simulation.broadcast.scores import VOTE_WEIGHT, helper_weight, too_many_candidates
-from codedesign_solvers.deadline import NEVER
+from codedesign_solvers.core import UNLIMITED
 
 _MAX_CANDIDATE_BITS = 1 << 26
 
@@ -63,7 +63,7 @@ class DesignedGroups:
         """Return every message that overrules at most the radius in votes, net, with its group."""
         group, candidates, spent = np.arange(len(votes)), to_limbs(votes > 0), np.zeros(len(votes), np.int64)
         for bit, margins in enumerate(np.abs(votes).T):
-            NEVER.check()
+            UNLIMITED.check()
             within = np.flatnonzero(spent + margins[group] <= self._radius)
             candidates = np.append(candidates, candidates[within] ^ np.uint64(1 << bit))
             spent = np.append(spent, spent[within] + margins[group[within]])

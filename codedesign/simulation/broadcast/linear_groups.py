@@ -5,8 +5,8 @@ import numpy as np
 from codedesign.simulation.broadcast.linear_bound import stopping_rule
 from codedesign.simulation.broadcast.links import flipped_places, mishearings, to_limbs, votes_heard
 from codedesign.simulation.broadcast.scores import VOTE_WEIGHT, helper_weight, too_many_candidates
-from codedesign_solvers.deadline import NEVER
-from codedesign_solvers.jit import inline, kernel, popcount
+from codedesign_solvers.core import UNLIMITED
+from codedesign_solvers.kernels import inline, kernel, popcount
 
 _STEPS_A_CALL = 1 << 26
 _MAX_STEPS_A_GROUP = 1 << 30
@@ -39,7 +39,7 @@ class LinearGroups:
         weakest_first = np.argsort(margins, axis=1, kind="stable")
         parities, done = parities.astype(np.uint64), 0
         while done < len(votes):
-            NEVER.check()
+            UNLIMITED.check()
             done = _correct(margins, weakest_first, checks, parities, self._weight, *self._rule, decisions, done)
             if done < 0:
                 raise too_many_candidates(self.bits, self.repeats, self.epsilon)

@@ -11,7 +11,7 @@ from codedesign.simulation.broadcast.links import MAX_GROUP, majority_error
 from codedesign.simulation.broadcast.protocols import MAX_HELPERS, MAX_REPEATS, Repetition, TwoPhase
 from codedesign.support.arguments import integer, real
 from codedesign.support.errors import InvalidInput
-from codedesign_solvers.progress import progress
+from codedesign_solvers.core import progress
 
 MIN_TARGET = 1e-100
 _ODD_REPEATS = range(1, MAX_REPEATS + 1, 2)  # one more vote, to an even number, makes no majority safer

@@ -11,8 +11,7 @@ from codedesign.simulation.intervals import Rate, binomial_rate
 from codedesign.support.arguments import generator, integer
 from codedesign.support.errors import InvalidInput, TooLarge
 from codedesign.support.parallel import run_parts
-from codedesign_solvers.deadline import NEVER
-from codedesign_solvers.progress import progress
+from codedesign_solvers.core import UNLIMITED, progress
 
 MAX_SIMULATED_SENDERS = 1 << 24
 _TRANSMISSIONS_A_BATCH = 1 << 16
@@ -50,7 +49,7 @@ def simulate_broadcast(
         failed = np.zeros(runs, bool)
         for failures, groups in kinds:
             for start in range(0, groups, batch):
-                NEVER.check()
+                UNLIMITED.check()
                 failed |= failures(own_rng, runs * min(batch, groups - start)).reshape(runs, -1).any(axis=1)
         return failed
 

@@ -1,1 +1,4 @@
 """Classes and distance profiles of systems whose structure spares listing their solutions."""
+
+from codedesign_solvers.classes.arrays import MAX_CELLS, ArrayClasses
+from codedesign_solvers.classes.blocks import BlockClasses

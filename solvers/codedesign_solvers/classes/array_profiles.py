@@ -6,9 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from codedesign_solvers.classes.orderly import Bounds
-from codedesign_solvers.deadline import Deadline
-from codedesign_solvers.errors import TooLarge
-from codedesign_solvers.jit import kernel
+from codedesign_solvers.core import Budget, TooLarge
+from codedesign_solvers.kernels import kernel
 
 MAX_STATES = 2**24
 MAX_EDGES = 2**26
@@ -27,7 +26,7 @@ class _Layer(NamedTuple):
 class RowGraph:
     """A state is the vector of column sums so far, and an edge adds a row. Each path is one matrix."""
 
-    def __init__(self, row_bounds: Bounds, column_bounds: Bounds, deadline: Deadline) -> None:
+    def __init__(self, row_bounds: Bounds, column_bounds: Bounds, budget: Budget) -> None:
         too_large = TooLarge("this array has too many vectors of column sums to count its words by distance")
         if (state_count := math.prod(max(2, high + 1) for _, high in column_bounds)) > MAX_STATES:
             raise too_large
@@ -43,7 +42,7 @@ class RowGraph:
             steps = (patterns[:, None] & self._bits > 0) @ place_values
             reached, slices, stride = np.zeros(state_count, bool), [], max(1, _PAIRS_A_SLICE // len(patterns))
             for start in range(0, len(states), stride):
-                deadline.check()
+                budget.check()
                 sums = states[start : start + stride, None] // place_values % (highs + 1)
                 forced = (lows - sums >= len(row_bounds) - depth) @ self._bits
                 decided = forced | (sums == highs) @ self._bits
@@ -59,14 +58,14 @@ class RowGraph:
                 edges[2] = numbers[edges[2]]
             self._layers.append(_Layer(patterns, len(states), slices))
 
-    def profile(self, matrix: np.ndarray, deadline: Deadline) -> tuple[int, ...]:
+    def profile(self, matrix: np.ndarray, budget: Budget) -> tuple[int, ...]:
         """Return the number of matrices at each distance from one of them. Counts are exact below 2^64."""
         counts = np.ones((1, 1), np.uint64)
         for row, layer in zip(matrix @ self._bits, self._layers, strict=True):
             shifts = np.bitwise_count(layer.patterns ^ row).astype(np.int64) // self._unit
             extended = np.zeros((layer.width, counts.shape[1] + shifts.max()), np.uint64)
             for edges in layer.slices:
-                deadline.check()
+                budget.check()
                 _carry_counts(counts, edges, shifts, extended)
             counts = extended
         profile = np.zeros(matrix.size + 1, np.uint64)

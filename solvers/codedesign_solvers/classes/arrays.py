@@ -6,12 +6,9 @@ import numpy as np
 
 from codedesign_solvers.classes.array_profiles import RowGraph
 from codedesign_solvers.classes.orderly import greatest_matrices
-from codedesign_solvers.deadline import Deadline
-from codedesign_solvers.errors import TooLarge
-from codedesign_solvers.grid import Grid
+from codedesign_solvers.core import Budget, System, TooLarge, progress
 from codedesign_solvers.groups import incidence_graph
-from codedesign_solvers.progress import progress
-from codedesign_solvers.system import System
+from codedesign_solvers.structure import Grid
 
 MAX_CLASSES = 200_000
 MAX_CELLS = 1024
@@ -33,15 +30,15 @@ class ArrayClasses:
         self._graph = incidence_graph(system, axis_swaps)
         self._row_graph: RowGraph | None = None
 
-    def orbits(self, deadline: Deadline) -> Iterator[tuple[np.ndarray, int]]:
+    def orbits(self, budget: Budget) -> Iterator[tuple[np.ndarray, int]]:
         """Yield a word and the size of each class. The sizes must add up to the code's: that is the mass formula."""
         order, seen, mass = self._graph.order(), set(), 0
         too_many = TooLarge(f"this array has over {MAX_CLASSES:,} classes, which is the limit without listing")
         if self._size > MAX_CLASSES * order:
             raise too_many
         with progress("Classifying", 1) as advance:
-            for rows in greatest_matrices(self._rows, self._columns, deadline):
-                deadline.check()
+            for rows in greatest_matrices(self._rows, self._columns, budget):
+                budget.check()
                 word = np.empty(self._cells.size, np.uint8)
                 word[self._cells] = np.array(rows)[:, None] >> np.arange(len(self._columns)) & 1
                 if (key := self.key(word)) in seen:
@@ -60,9 +57,9 @@ class ArrayClasses:
         """Return what two words share exactly when they are in one class."""
         return self._graph.canonical_form(word).key
 
-    def profile(self, word: np.ndarray, deadline: Deadline) -> tuple[int, ...]:
+    def profile(self, word: np.ndarray, budget: Budget) -> tuple[int, ...]:
         if self._size >= 2**64:
             raise TooLarge("profiles of arrays stop at 2^64 words, and this code has more")
         if self._row_graph is None:
-            self._row_graph = RowGraph(self._rows, self._columns, deadline)
-        return self._row_graph.profile(word[self._cells], deadline)
+            self._row_graph = RowGraph(self._rows, self._columns, budget)
+        return self._row_graph.profile(word[self._cells], budget)

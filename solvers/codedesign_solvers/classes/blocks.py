@@ -8,17 +8,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from codedesign_solvers.deadline import Deadline
-from codedesign_solvers.errors import TooLarge
-from codedesign_solvers.system import System
+from codedesign_solvers.core import Budget, System, TooLarge
 
 MAX_CLASSES = 1_000_000
 MAX_REPRESENTATIVE_BITS = 2**26
 MAX_PROFILE_LENGTH = 2048
-
-
-def is_disjoint(system: System) -> bool:
-    return all(len(holders) <= 1 for holders in system.through)
 
 
 class _Family(NamedTuple):
@@ -41,7 +35,7 @@ class BlockClasses:
         free = [point for point, holders in enumerate(system.through) if not holders]
         self._families.append(_Family(np.array([free], int), 0, len(free)))
 
-    def orbits(self, deadline: Deadline) -> Iterator[tuple[np.ndarray, int]]:
+    def orbits(self, budget: Budget) -> Iterator[tuple[np.ndarray, int]]:
         """Yield a word and the size of each class."""
         total = math.prod(math.comb(len(blocks) + high - low, len(blocks)) for blocks, low, high in self._families)
         limit = min(MAX_CLASSES, MAX_REPRESENTATIVE_BITS // self._length)
@@ -49,7 +43,7 @@ class BlockClasses:
             raise TooLarge(f"this code has over {limit:,} classes, which is the limit at its length")
         choices = [combinations_with_replacement(range(f.low, f.high + 1), len(f.blocks)) for f in self._families]
         for choice in product(*choices) if total else ():
-            deadline.check()
+            budget.check()
             word, size = np.zeros(self._length, np.uint8), 1
             for (blocks, _, _), weights in zip(self._families, choice, strict=True):
                 unplaced, width = blocks.shape
@@ -63,14 +57,14 @@ class BlockClasses:
         """Return what two words share exactly when they are in one class."""
         return tuple(np.sort(word[family.blocks].sum(axis=1)).tobytes() for family in self._families)
 
-    def profile(self, word: np.ndarray, deadline: Deadline) -> tuple[int, ...]:
+    def profile(self, word: np.ndarray, budget: Budget) -> tuple[int, ...]:
         """Distances add over the blocks, so their counts multiply as polynomials."""
         if self._length > MAX_PROFILE_LENGTH:
             raise TooLarge(f"profiles of codes too large to list stop at length {MAX_PROFILE_LENGTH:,}")
         counts = np.ones(1, object)
         for blocks, low, high in self._families:
             for weight in word[blocks].sum(axis=1).tolist():
-                deadline.check()
+                budget.check()
                 counts = np.convolve(counts, _block_profile(blocks.shape[1], weight, low, high))
         return tuple(counts.tolist())
 

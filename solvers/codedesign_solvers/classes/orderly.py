@@ -10,9 +10,8 @@ from itertools import groupby
 
 import numpy as np
 
-from codedesign_solvers.deadline import Deadline
-from codedesign_solvers.errors import TooLarge
-from codedesign_solvers.jit import inline, kernel, leading_zeros, popcount
+from codedesign_solvers.core import Budget, TooLarge
+from codedesign_solvers.kernels import inline, kernel, leading_zeros, popcount
 
 _MAX_NEXT_ROWS = 2**16
 _STEPS_A_TEST = 1000
@@ -23,7 +22,7 @@ _Cell = tuple[int, int, int]
 """A run of columns that are alike so far: its bits, and the least and the most ones that each still takes."""
 
 
-def greatest_matrices(row_bounds: Bounds, column_bounds: Bounds, deadline: Deadline) -> Iterator[tuple[int, ...]]:
+def greatest_matrices(row_bounds: Bounds, column_bounds: Bounds, budget: Budget) -> Iterator[tuple[int, ...]]:
     """Yield the greatest matrix of every class, and a few other matrices where a test gave up.
 
     Equal bounds must be next to each other. Bit j of a row is column j, and there are at most 62 columns.
@@ -49,7 +48,7 @@ def greatest_matrices(row_bounds: Bounds, column_bounds: Bounds, deadline: Deadl
             candidates = [row for row in candidates if row.bit_length() >= needy.bit_length()]
         matrix = np.array([*rows, 0])
         for start in range(0, len(candidates), _TESTS_A_CALL):
-            deadline.check()
+            budget.check()
             tested = np.array(candidates[start : start + _TESTS_A_CALL])
             for row in tested[: _keep_greatest(matrix, tested, row_kinds, column_kinds)].tolist():
                 parts = [

@@ -12,7 +12,7 @@ from codedesign_solvers.decoding.relaxation import (
     reset,
     upper_bound,
 )
-from codedesign_solvers.jit import inline, kernel
+from codedesign_solvers.kernels import inline, kernel
 
 _FIRST_ALLOWANCE = 0.5
 _STEPS_A_BASIS = 2000
@@ -32,10 +32,10 @@ def branch_and_bound(
     gains: np.ndarray,
     margins: np.ndarray,
     limit: int,
-    budget: int,
+    steps: int,
     optima: tuple,
 ) -> None:
-    """Take `budget` steps through the unfinished rows of `gains`, and at most `limit` on each.
+    """Take `steps` steps through the unfinished rows of `gains`, and at most `limit` on each.
 
     `trail` lists the fixed points: p while its other value is still to be tried, and ~p after that. A node is dropped
     when its bound beats the best solution by no more than the row's margin, or lies more than the allowance below the
@@ -44,7 +44,7 @@ def branch_and_bound(
     """
     search, length = searches[0], len(trail)
     words, found, finished = optima
-    for _ in range(budget):
+    for _ in range(steps):
         if not search.steps:
             while search.row < len(gains) and finished[search.row]:
                 search.row += 1

@@ -2,9 +2,8 @@
 
 import numpy as np
 
-from codedesign_solvers.deadline import NEVER
-from codedesign_solvers.jit import inline, kernel, leading_zeros, popcount
-from codedesign_solvers.packing import TOP_BIT, pack
+from codedesign_solvers.core import TOP_BIT, UNLIMITED, pack
+from codedesign_solvers.kernels import inline, kernel, leading_zeros, popcount
 
 _BLOCK = 128
 _PLANES = 4
@@ -26,7 +25,7 @@ def nearest_words(
     chosen = np.zeros(len(received), np.int64)
     size = 1 + _WORK_A_SLICE // by_limb.size
     for first in range(0, len(received), size):
-        NEVER.check()
+        UNLIMITED.check()
         rows = slice(first, first + size)
         _scan(by_limb, signs[rows], magnitudes[rows], centres[rows], radius, chosen[rows])
     return chosen

@@ -4,9 +4,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from codedesign_solvers.deadline import NEVER
+from codedesign_solvers.core import UNLIMITED, Ragged, System
 from codedesign_solvers.decoding.network_steps import advance
-from codedesign_solvers.system import Ragged, System
 
 MAX_GAIN = 1e9
 MAX_STEPS = 1_000_000
@@ -86,7 +85,7 @@ class Network:
         rounds = 1 + _WORK_A_SLICE // ((length + self._wiring[1].size) * max(16, width))
         loaded = 0
         while width:
-            NEVER.check()
+            UNLIMITED.check()
             loaded, width = advance(
                 self._wiring, self._dynamics, received, offsets, lanes, loaded, width, rounds, settled, history
             )

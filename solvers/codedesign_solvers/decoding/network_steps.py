@@ -6,7 +6,7 @@ and floating point is not reordered, so a word's result does not depend on its b
 
 import numpy as np
 
-from codedesign_solvers.jit import inline, kernel
+from codedesign_solvers.kernels import inline, kernel
 
 _MEAN_MAGNITUDE = 1.08  # of ±1 under noise of sigma 0.8; every word is scaled to it
 _OUTLIER = 4.5  # in mean magnitudes: Gaussian noise all but never gets there

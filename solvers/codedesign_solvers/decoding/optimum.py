@@ -4,13 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from codedesign_solvers.deadline import NEVER
+from codedesign_solvers.core import UNLIMITED, System, TooLarge
 from codedesign_solvers.decoding.branching import SEARCH, branch_and_bound
 from codedesign_solvers.decoding.relaxation import columns_of, new_relaxation
 from codedesign_solvers.decoding.sweeps import sweep
-from codedesign_solvers.errors import TooLarge
-from codedesign_solvers.jit import kernel
-from codedesign_solvers.system import System
+from codedesign_solvers.kernels import kernel
 
 MAX_CONSTRAINTS = 4096
 _SWEEPS = (2, 4, 8)  # in stages, each on the words that are still open
@@ -67,7 +65,7 @@ class Optimiser:
         margins = np.maximum(_JITTER * length, units - 2 * _JITTER * length)  # whole totals differ by a unit or more
         lp, search, trail = new_relaxation(self._system, self._columns), np.zeros(1, SEARCH), np.empty(length, np.int64)
         while search["row"][0] < count:
-            NEVER.check()
+            UNLIMITED.check()
             branch_and_bound(lp, search, trail, gains, margins, limit, 1 + _WORK_A_SLICE // self.step_cost, optima)
         if not optima.finished.all():
             optima.found[:] = self._system.satisfied_by(words)

@@ -12,8 +12,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from codedesign_solvers.jit import inline, kernel
-from codedesign_solvers.system import Ragged, System
+from codedesign_solvers.core import Ragged, System
+from codedesign_solvers.kernels import inline, kernel
 
 FEASIBLE, PIVOTED, INFEASIBLE, STUCK = range(4)
 TOLERANCE = 1e-6

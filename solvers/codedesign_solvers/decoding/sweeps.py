@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from codedesign_solvers.jit import kernel
+from codedesign_solvers.kernels import kernel
 
 _LANES = 64
 _MAX_DEPTH = 48

@@ -1,1 +1,8 @@
-"""Engines that merge partial words with the same future: they count, rank and list without a search."""
+"""Layered graphs that merge partial words with the same future. Later packages count, rank and walk them."""
+
+from codedesign_solvers.diagrams.arrays import Array, ArrayGraph, find_plane_array
+from codedesign_solvers.diagrams.layered import UNIT_FACTORS, LayeredGraph, count_layered
+from codedesign_solvers.diagrams.layers import Counts, carry_counts, graph_budget
+from codedesign_solvers.diagrams.ordering import closing_order, point_order, priced
+from codedesign_solvers.diagrams.single import count_single, words_by_weight
+from codedesign_solvers.diagrams.walking import walk

@@ -8,11 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from codedesign_solvers.diagrams.digits import digit_count, from_integers
-from codedesign_solvers.diagrams.layers import MAX_LAYER, Budget, Layer, join, new_edges
-from codedesign_solvers.grid import find_array
-from codedesign_solvers.jit import kernel
-from codedesign_solvers.system import System
+from codedesign_solvers.core import Budget, System
+from codedesign_solvers.diagrams.layers import Layer, join, new_edges
+from codedesign_solvers.kernels import digit_count, from_integers, kernel
+from codedesign_solvers.structure import find_array
 
 Need = tuple[int, int]
 """The most and the fewest ones that a line can still take."""
@@ -96,8 +95,8 @@ class ArrayGraph:
     """
 
     def __init__(self, array: Array, budget: Budget) -> None:
-        if len(set(array.rows)) == len(set(array.columns)) == 1 and 2 * array.histograms > budget.max_states:
-            raise budget.exhausted()  # with equal lines there are about two states a histogram: no need to try
+        if len(set(array.rows)) == len(set(array.columns)) == 1:
+            budget.fit("states", 2 * array.histograms)  # with equal lines there are about two states a histogram
         self.array, self._budget = array, budget
         self.stride = max(array.rows)[0] + 1
         self.binomials = _binomials(len(array.columns), self.stride, budget)
@@ -116,8 +115,7 @@ class ArrayGraph:
         for done in range(len(steps)):
             spans = _spans(self.states, self._fields, self._mask, moves[done:], *self.array.rows[row])
             total, limbs = int(spans[1].sum()), self.states.shape[1]
-            if total * limbs > 4 * MAX_LAYER:
-                raise self._budget.exhausted()
+            self._budget.fit("states_in_one_layer", total * limbs / 4)  # before the edges take up memory
             parents, choices, reached = new_edges(total, limbs)
             _move(self.states, self._fields, self._mask, moves[done:], spans, self.stride, parents, choices, reached)
             layer = join(len(self.states), parents, choices, reached, self._budget)
@@ -131,10 +129,10 @@ class ArrayGraph:
 
 def _binomials(columns: int, stride: int, budget: Budget) -> np.ndarray:
     width = digit_count(math.comb(columns, min(stride - 1, columns // 2)))
-    budget.store((columns + 1) * stride * width)
+    budget.spend("bytes_of_counts", 4 * (columns + 1) * stride * width)
     table, row = np.empty((columns + 1, stride, width), np.uint32), np.array([1] + [0] * (stride - 1), object)
     for size in range(columns + 1):
-        budget.deadline.check()
+        budget.check()
         table[size] = from_integers(row, width)
         row[1:] = row[1:] + row[:-1]
     return table.reshape(-1, width)

@@ -5,23 +5,21 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from codedesign_solvers.deadline import NEVER, Deadline
-from codedesign_solvers.diagrams.components import factors, merged, split
-from codedesign_solvers.diagrams.digits import to_integers
-from codedesign_solvers.diagrams.layers import MAX_LAYER, Budget, Layer, carry_counts, join, new_edges
+from codedesign_solvers.core import UNLIMITED, Budget, System
+from codedesign_solvers.diagrams.layers import MAX_LAYER, Layer, carry_counts, graph_budget, join, new_edges
 from codedesign_solvers.diagrams.ordering import point_order
 from codedesign_solvers.diagrams.single import count_single
-from codedesign_solvers.jit import kernel
-from codedesign_solvers.system import System
+from codedesign_solvers.kernels import kernel, to_integers
+from codedesign_solvers.structure import factors, merged, split
 
 UNIT_FACTORS = np.ones((2, 1), np.uint32)
 """Either bit stands for one word."""
 
 
-def count_layered(system: System, max_states: int, deadline: Deadline = NEVER) -> int:
+def count_layered(system: System, max_states: int, budget: Budget = UNLIMITED) -> int:
     """Return the number of solutions, or raise `TooLarge` after `max_states` states. Equal components count once."""
     size, components = factors(system)
-    budget = Budget(max_states, deadline)
+    budget = graph_budget(budget, max_states)
     for component, repeats in components:
         size *= _count_component(component, budget) ** repeats
         if not size:
@@ -31,7 +29,7 @@ def count_layered(system: System, max_states: int, deadline: Deadline = NEVER) -
 
 def _count_component(system: System, budget: Budget) -> int:
     if len(system.constraints) == 1:
-        return count_single(system.constraints[0], budget.deadline)
+        return count_single(system.constraints[0], budget)
     counts = np.ones((1, 1), np.uint32)
     for layer in _layers(system, point_order(system), budget):
         counts = carry_counts(counts, layer.parents, layer.children, len(layer.states), layer.choices, UNIT_FACTORS)
@@ -45,7 +43,7 @@ class LayeredGraph:
     from there, and all other states lie on a solution.
     """
 
-    def __init__(self, system: System, max_states: int, deadline: Deadline = NEVER, max_layer: int = MAX_LAYER) -> None:
+    def __init__(self, system: System, max_states: int, budget: Budget = UNLIMITED, max_layer: int = MAX_LAYER) -> None:
         self.length = system.length
         self.tables: list[np.ndarray] = []
         self.order = np.arange(system.length)
@@ -53,7 +51,7 @@ class LayeredGraph:
             orders = {component: point_order(component) for component in {c for _, c in parts.components}}
             order = [points[index] for points, component in parts.components for index in orders[component]]
             self.order = np.array(order + parts.free)
-            self._build(merged(system), Budget(max_states, deadline, max_layer))
+            self._build(merged(system), graph_budget(budget, max_states, max_layer))
 
     @property
     def empty(self) -> bool:
@@ -67,7 +65,7 @@ class LayeredGraph:
         edges = [layer[:4] for layer in _layers(system, self.order.tolist(), budget)]
         numbers = np.ones(1, np.int32)
         while edges:
-            budget.deadline.check()
+            budget.check()
             size, *layer = edges.pop()
             child_numbers, numbers = numbers, np.zeros(size, np.int32)
             self.tables.append(_keep_live(*layer, child_numbers, numbers))

@@ -4,15 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from codedesign_solvers.deadline import Deadline
-from codedesign_solvers.diagrams.digits import add_product
-from codedesign_solvers.errors import TooLarge
-from codedesign_solvers.jit import kernel, leading_zeros
-from codedesign_solvers.packing import GOLDEN_RATIO
+from codedesign_solvers.core import Budget
+from codedesign_solvers.kernels import add_product, home_slot, kernel, new_table, probe
 
 MAX_LAYER = 2**23
 """The most limbs of state in one layer; it bounds the memory of a count, and the wait for Ctrl-C."""
-MAX_STORED_DIGITS = 2**28
+MAX_COUNT_BYTES = 2**30
 
 
 class Layer(NamedTuple):
@@ -26,27 +23,9 @@ class Layer(NamedTuple):
     """The next layer's states, one a row."""
 
 
-class Budget:
-    """The states, time and stored digits that one job may use. A state of several limbs counts several times."""
-
-    def __init__(self, max_states: int, deadline: Deadline, max_layer: int = MAX_LAYER) -> None:
-        self.max_states, self.deadline, self._max_layer = max_states, deadline, max_layer
-        self._states = self._digits = 0
-
-    def spend(self, states: np.ndarray) -> None:
-        self.deadline.check()
-        self._states += states.size
-        if self._states > self.max_states or states.size > self._max_layer:
-            raise self.exhausted()
-
-    def store(self, digits: int) -> None:
-        self.deadline.check()
-        self._digits += digits
-        if self._digits > MAX_STORED_DIGITS:
-            raise TooLarge(f"the code's tables of counts need more than {4 * MAX_STORED_DIGITS >> 30} GB")
-
-    def exhausted(self) -> TooLarge:
-        return TooLarge(f"the code needs more than {self.max_states:,} states, or {self._max_layer:,} at once")
+def graph_budget(budget: Budget, max_states: int, max_layer: int = MAX_LAYER) -> Budget:
+    """Return what one graph may use. A state of several limbs counts several times."""
+    return budget.allowing(states=max_states, states_in_one_layer=max_layer, bytes_of_counts=MAX_COUNT_BYTES)
 
 
 class Counts(NamedTuple):
@@ -72,39 +51,26 @@ def new_edges(count: int, limbs: int) -> tuple[np.ndarray, np.ndarray, np.ndarra
 def join(size: int, parents: np.ndarray, choices: np.ndarray, reached: np.ndarray, budget: Budget) -> Layer:
     """Make a layer from edges and the state that each reaches. `reached` is overwritten."""
     children = np.empty(len(reached), np.int32)
-    distinct = _merge_equal_rows(reached, children)
-    budget.spend(reached[:distinct])
+    distinct = _merge_equal_rows(reached, children, new_table(len(reached)))
+    budget.spend("states", distinct * reached.shape[1])
+    budget.fit("states_in_one_layer", distinct * reached.shape[1])
     return Layer(size, parents, choices, children, reached[:distinct])
 
 
 @kernel
-def _merge_equal_rows(rows: np.ndarray, indices: np.ndarray) -> int:
+def _merge_equal_rows(rows: np.ndarray, indices: np.ndarray, table: np.ndarray) -> int:
     """Move the distinct rows to the front, in order of first sight, and write each row's index; return how many."""
-    count, limbs = rows.shape
-    shift = leading_zeros(np.uint64(count + count // 2 + 1))
-    slots = np.zeros(1 << (64 - shift), np.int32)  # an index plus 1, or 0 for empty
-    for row in range(count):  # hashing in a pass of its own lets the cache misses below overlap
-        mixed = np.uint64(0)
-        for limb in range(limbs):
-            mixed = (mixed ^ np.uint64(rows[row, limb])) * GOLDEN_RATIO
-            mixed ^= mixed >> np.uint64(32)
-        indices[row] = mixed * GOLDEN_RATIO >> np.uint64(shift)
+    for row in range(len(rows)):  # hashing in a pass of its own lets the cache misses below overlap
+        indices[row] = home_slot(table, rows, row)
     distinct = 0
-    for row in range(count):
-        slot = np.int64(indices[row])
-        while slots[slot]:
-            difference = 0
-            for limb in range(limbs):
-                difference |= rows[slots[slot] - 1, limb] ^ rows[row, limb]
-            if not difference:
-                break
-            slot = (slot + 1) & (len(slots) - 1)
-        if not slots[slot]:
-            for limb in range(limbs):
+    for row in range(len(rows)):
+        slot = probe(table, rows, rows, row, np.int64(indices[row]))
+        if table[slot] < 0:
+            for limb in range(rows.shape[1]):
                 rows[distinct, limb] = rows[row, limb]
+            table[slot] = distinct
             distinct += 1
-            slots[slot] = distinct
-        indices[row] = slots[slot] - 1
+        indices[row] = table[slot]
     return distinct
 
 

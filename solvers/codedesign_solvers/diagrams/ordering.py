@@ -3,7 +3,7 @@
 import heapq
 from collections.abc import Iterable, Iterator
 
-from codedesign_solvers.system import System
+from codedesign_solvers.core import System
 
 _HOPELESS = 2**256
 

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from codedesign_solvers.core import limb_count, point_masks
 from codedesign_solvers.diagrams.layered import LayeredGraph
-from codedesign_solvers.jit import kernel
-from codedesign_solvers.packing import limb_count, point_masks
+from codedesign_solvers.kernels import kernel
 
 _ENDING_LIMBS = 2**17
 _BATCH_LIMBS = 2**22

@@ -8,9 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from codedesign_solvers.deadline import NEVER, Deadline
-from codedesign_solvers.jit import kernel
-from codedesign_solvers.progress import progress
+from codedesign_solvers.core import UNLIMITED, Budget, progress
+from codedesign_solvers.kernels import kernel
 
 _DELETION = 2**40
 _VISITS_A_SLICE = 2_000_000
@@ -32,7 +31,7 @@ class _Database(NamedTuple):
     trail: np.ndarray
 
 
-def proof_fault(variables: int, clauses: list[list[int]], proof: bytes, deadline: Deadline = NEVER) -> str | None:
+def proof_fault(variables: int, clauses: list[list[int]], proof: bytes, budget: Budget = UNLIMITED) -> str | None:
     """Return None if the text of a DRAT proof refutes the clauses, and otherwise say why it does not."""
     try:
         lines = np.fromstring(proof.replace(b"d", b"%d" % _DELETION), np.int64, sep=" ")
@@ -43,19 +42,19 @@ def proof_fault(variables: int, clauses: list[list[int]], proof: bytes, deadline
     if lines[-2:].tolist() not in ([0], [0, 0]):
         return "the proof does not end with the empty clause"
     given = np.array([literal for clause in clauses for literal in (*clause, 0)], np.int64)
-    database = _load(variables, np.concatenate([given, lines]), deadline)
+    database = _load(variables, np.concatenate([given, lines]), budget)
     step = assigned = 0
     status, steps = _RUNNING, len(database.deletes)
     with progress("Checking the proof", steps) as advance:
         while status == _RUNNING and step < steps:
-            deadline.check()
+            budget.check()
             before = step
             status, step, assigned = _check_steps(database, len(clauses), step, assigned)
             advance(step - before)
     return None if status == _REFUTED else f"step {step - len(clauses) + 1:,} of the proof does not follow"
 
 
-def _load(variables: int, numbers: np.ndarray, deadline: Deadline) -> _Database:
+def _load(variables: int, numbers: np.ndarray, budget: Budget) -> _Database:
     ends = np.flatnonzero(numbers == 0)
     is_deletion = numbers[np.append(0, ends[:-1] + 1)] == _DELETION
     is_literal = (numbers != 0) & (numbers != _DELETION)
@@ -67,7 +66,7 @@ def _load(variables: int, numbers: np.ndarray, deadline: Deadline) -> _Database:
     live: defaultdict[int, list[int]] = defaultdict(list)
     deletes = np.full(len(ends), -1)
     for step, (key, deletion) in enumerate(zip(hashes.tolist(), is_deletion.tolist(), strict=True)):
-        deadline.check()
+        budget.check()
         if deletion:
             deletes[step] = live[key].pop() if live[key] else step
         else:

@@ -7,9 +7,7 @@ from collections.abc import Sequence
 from itertools import chain
 from typing import NamedTuple
 
-from codedesign_solvers.deadline import NEVER, Deadline
-from codedesign_solvers.errors import TooLarge
-from codedesign_solvers.system import Constraint
+from codedesign_solvers.core import UNLIMITED, Budget, Constraint, TooLarge
 
 MAX_COUNTER_CELLS = 600_000
 _COMPARED_PLACES = 16
@@ -63,9 +61,9 @@ class Claim(NamedTuple):
 class Encoding:
     """Clauses that can be satisfied if a faultless claim is false. Point p of the first word is variable p + 1."""
 
-    def __init__(self, claim: Claim, deadline: Deadline = NEVER) -> None:
+    def __init__(self, claim: Claim, budget: Budget = UNLIMITED) -> None:
         check_size(claim.length, claim.constraints)
-        self._claim, self._deadline = claim, deadline
+        self._claim, self._budget = claim, budget
         self._lightest = max((sum(claim.constraints[i].low for i in cover) for cover in claim.covers), default=0)
         self._heaviest = min(
             (sum(claim.constraints[i].high for i in cover) for cover in claim.covers), default=claim.length
@@ -96,7 +94,7 @@ class Encoding:
         return narrowed
 
     def _fresh(self, count: int) -> list[int]:
-        self._deadline.check()
+        self._budget.check()
         self.variables += count
         return list(range(self.variables - count + 1, self.variables + 1))
 

@@ -1,1 +1,4 @@
-"""Random solutions and estimated counts of systems that are too large to rank."""
+"""Engines that draw random solutions."""
+
+from codedesign_solvers.sampling.approximate import ParticleSampler
+from codedesign_solvers.sampling.rejection import RejectionSampler, relaxed

@@ -4,10 +4,8 @@ import math
 
 import numpy as np
 
-from codedesign_solvers.deadline import NEVER, Deadline
-from codedesign_solvers.errors import TooLarge
-from codedesign_solvers.sampling.particles import Swarm, mean_and_spread
-from codedesign_solvers.system import System
+from codedesign_solvers.core import UNLIMITED, Budget, System, TooLarge
+from codedesign_solvers.estimation import Swarm, mean_and_spread
 
 _PILOT_RUNS = 64
 _MAX_SPREAD = 0.7
@@ -21,11 +19,11 @@ class ParticleSampler:
     are, up to a ceiling that few runs pass; the excess of those few is the only bias.
     """
 
-    def __init__(self, component: System, deadline: Deadline) -> None:
-        self._swarm, self._particles = Swarm(component, deadline), 4
+    def __init__(self, component: System, budget: Budget) -> None:
+        self._swarm, self._particles = Swarm(component, budget), 4
         self._length, random = component.length, np.random.default_rng(0)
         while self._particles * component.length <= _MAX_RUN_STEPS and self._particles <= self._swarm.max_particles:
-            logs = [self._swarm.run(self._particles, random, deadline).log_count for _ in range(_PILOT_RUNS)]
+            logs = [self._swarm.run(self._particles, random, budget).log_count for _ in range(_PILOT_RUNS)]
             if mean_and_spread(logs)[1] <= _MAX_SPREAD:
                 self._log_ceiling = max(logs)
                 return
@@ -34,7 +32,7 @@ class ParticleSampler:
 
     def draw(self, wanted: int, random: np.random.Generator) -> np.ndarray:
         """Return one solution or none."""
-        run = self._swarm.run(self._particles, random, NEVER)
+        run = self._swarm.run(self._particles, random, UNLIMITED)
         if run.word is None or random.random() > math.exp(min(0, run.log_count - self._log_ceiling)):
             return np.empty((0, self._length), np.uint8)
         return run.word[None]

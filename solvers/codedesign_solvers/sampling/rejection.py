@@ -2,12 +2,10 @@
 
 import numpy as np
 
-from codedesign_solvers.deadline import Deadline
-from codedesign_solvers.diagrams.components import binding, merged
-from codedesign_solvers.diagrams.digits import uniform_below
-from codedesign_solvers.diagrams.ranking import Ranking, slices
-from codedesign_solvers.errors import TooLarge
-from codedesign_solvers.system import System
+from codedesign_solvers.core import Budget, System, TooLarge
+from codedesign_solvers.kernels import uniform_below
+from codedesign_solvers.ranking import Ranking, slices
+from codedesign_solvers.structure import binding, merged
 
 _PILOT_CELLS = 2**24
 
@@ -26,12 +24,12 @@ def relaxed(system: System) -> System:
 class RejectionSampler:
     """Draws uniform solutions of a system from the ranking of a wider one; `TooLarge` if a trial finds none."""
 
-    def __init__(self, system: System, wider: Ranking, deadline: Deadline) -> None:
+    def __init__(self, system: System, wider: Ranking, budget: Budget) -> None:
         self._system, self._wider = system, wider
         self._batch = next(slices(wider, 2**12)).stop
         random = np.random.default_rng(0)
         for _ in range(_PILOT_CELLS // (self._batch * system.length)):
-            deadline.check()
+            budget.check()
             if len(self.draw(self._batch, random)):
                 return
         raise TooLarge("codewords are too rare to find by rejection")

@@ -8,9 +8,8 @@ from collections.abc import Generator
 
 import numpy as np
 
-from codedesign_solvers.jit import kernel
-from codedesign_solvers.packing import unpack
-from codedesign_solvers.subcodes.chance import below, new_state
+from codedesign_solvers.core import unpack
+from codedesign_solvers.kernels import kernel, new_stream, random_below
 
 _CENTRES = 400
 _COMPARED_LIMBS = 2**26
@@ -49,7 +48,7 @@ def best_labels(
         centre = best[2] * random.uniform(0.7, 1.02) if best[0] else highest * random.uniform(0.4, 1)
         labels, modulus = np.zeros(length, np.int64), max(2, round(centre))
         moves = _STEPS_A_TRY // (modulus + 2 * len(columns) // length)
-        missed = _relabel(*by_point, count, labels, modulus, moves, new_state(random))
+        missed = _relabel(*by_point, count, labels, modulus, moves, new_stream(random))
         share = 1 / modulus / (1 + 8 * missed * modulus / count)
         if share > best[0]:
             best = share, labels, modulus
@@ -80,9 +79,9 @@ def _relabel(
 ) -> int:
     """Give random points the label that misses fewest, with noise. Labels start at 0, where all are `missed`."""
     labels, sums, misses = np.zeros(len(best), np.int64), np.zeros(missed, np.int64), np.empty(modulus, np.int64)
-    fewest, noise = missed, 8 + below(state, 24)
+    fewest, noise = missed, 8 + random_below(state, 24)
     for _ in range(moves):
-        point = below(state, len(labels))
+        point = random_below(state, len(labels))
         for change in range(modulus):
             misses[change] = 0
         for entry in range(starts[point], starts[point + 1]):
@@ -90,7 +89,7 @@ def _relabel(
             misses[total if signs[entry] < 0 or total == 0 else modulus - total] += 1
         chosen, least = 0, 2**62
         for change in range(modulus):
-            score = 16 * misses[change] + below(state, noise) if misses[change] <= misses[0] + 2 else least
+            score = 16 * misses[change] + random_below(state, noise) if misses[change] <= misses[0] + 2 else least
             if score < least:
                 chosen, least = change, score
         for entry in range(starts[point], starts[point + 1] if chosen else 0):

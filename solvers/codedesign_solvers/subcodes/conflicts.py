@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from codedesign_solvers.jit import kernel, popcount, trailing_zeros
+from codedesign_solvers.kernels import kernel, popcount, trailing_zeros
 from codedesign_solvers.subcodes.orbits import permute
 
 _CACHED_BLOCKS = 2**22

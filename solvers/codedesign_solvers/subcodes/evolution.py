@@ -12,12 +12,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from codedesign_solvers.distances.bracket import Work
-from codedesign_solvers.distances.turns import slowed
-from codedesign_solvers.packing import sort_keys
+from codedesign_solvers.core import Work, sort_keys, throttled
 from codedesign_solvers.subcodes import checksums
+from codedesign_solvers.subcodes.incumbent import Incumbent
 from codedesign_solvers.subcodes.orbits import Orbits, good_orbits, whole_orbits
-from codedesign_solvers.subcodes.standing import Standing
 from codedesign_solvers.subcodes.subgroups import Subgroup, Subgroups
 from codedesign_solvers.subcodes.tabu import Packing
 
@@ -58,11 +56,11 @@ class Evolution:
         closed: bool,
         distance: int,
         subgroups: Subgroups,
-        standing: Standing,
+        incumbent: Incumbent,
         random: np.random.Generator,
     ) -> None:
         self._words, self._closed, self._distance = words, closed, distance
-        self._subgroups, self._standing, self._random = subgroups, standing, random
+        self._subgroups, self._incumbent, self._random = subgroups, incumbent, random
         self._elite: list[_Trial] = []
         self._visits: Counter[tuple[int, ...]] = Counter()
         self._spent = 0.0
@@ -70,13 +68,13 @@ class Evolution:
     def works(self) -> list[Work]:
         """Return searches to take turns; some never end."""
         works = [
-            slowed(self._timed(self.adopt(self._words)), factor=3),
-            slowed(self._timed(self._refine()), factor=1.5),
+            throttled(self._timed(self.adopt(self._words)), factor=3),
+            throttled(self._timed(self._refine()), factor=1.5),
         ]
         if self._closed:
-            works.append(slowed(self._by_checksums(), delay=30, factor=0.3))
+            works.append(throttled(self._by_checksums(), delay=30, factor=0.3))
         if len(self._subgroups.generators) > 1:
-            works += [self._timed(self._explore()), slowed(self._timed(self._mutate()), delay=5)]
+            works += [self._timed(self._explore()), throttled(self._timed(self._mutate()), delay=5)]
         return works
 
     def adopt(self, words: np.ndarray) -> Work:
@@ -123,11 +121,11 @@ class Evolution:
         differences = yield from checksums.close_differences(self._words, length, self._distance, self._random)
         record, failures = 0.0, 0
         while differences is not None:
-            highest = min(1.1 * count / self._standing.size, _MAX_MODULUS)
+            highest = min(1.1 * count / self._incumbent.size, _MAX_MODULUS)
             promise, labels, modulus = yield from checksums.best_labels(differences, highest, self._random)
             failures += 1
             yield 100 * failures**2
-            if count * promise > max(record, 0.7 * self._standing.size):
+            if count * promise > max(record, 0.7 * self._incumbent.size):
                 record, failures = count * promise, 0
                 yield count * length / 2e6
                 yield from self.adopt(checksums.commonest_checksum(self._words, labels, modulus))
@@ -145,21 +143,21 @@ class Evolution:
             if group is None:
                 continue
             orbits = yield from self._orbits(group, parent.words if self._closed else self._words)
-            if orbits.sizes.sum() <= 0.8 * self._standing.size:
+            if orbits.sizes.sum() <= 0.8 * self._incumbent.size:
                 continue
             tree.append(_Branch(group, orbits.words))
             affordable = self._first_fill(len(orbits.words)) < 0.3 + self._spent / 500
             if affordable and self._random.random() * self._visits[_kind(group, orbits)] < 1:
                 in_order = self._random.random() < 0.3
                 size = yield from self._pack(group, orbits, 0.2 + self._spent / 10_000, _NO_START, in_order)
-                tree[-1].merit = (size / self._standing.size / 0.8) ** 2
+                tree[-1].merit = (size / self._incumbent.size / 0.8) ** 2
 
     def _favourite(self) -> _Trial:
         return self._elite[int((len(self._elite) + 1) ** self._random.random()) - 1]
 
     def _first_fill(self, orbits: float) -> float:
         """Guess the nominal milliseconds until a packing of so many orbits is full."""
-        pairs = orbits * self._standing.size
+        pairs = orbits * self._incumbent.size
         return pairs / 2e8 + min(pairs / 2e7, len(self._words) / 10_000)
 
     def _orbits(self, group: Subgroup, words: np.ndarray) -> Generator[float, None, Orbits]:
@@ -177,8 +175,8 @@ class Evolution:
         packing = Packing(orbits, group.elements, self._distance, self._random, start, in_order)
         yield 0.08 + len(orbits.words) / 1e5
         for cost in packing.run(patience):
-            if packing.size > self._standing.size:
-                self._standing.offer(packing.size, packing.best(), group.elements)
+            if packing.size > self._incumbent.size:
+                self._incumbent.offer(packing.size, packing.best(), group.elements)
             yield cost
         rival = next((trial for trial in self._elite if trial.kind == kind), None)
         if rival is None or rival.size <= packing.size:

@@ -4,17 +4,14 @@ import contextlib
 
 import numpy as np
 
-from codedesign_solvers.distances.bracket import Work
-from codedesign_solvers.errors import TooLarge
-from codedesign_solvers.jit import kernel, popcount, trailing_zeros
-from codedesign_solvers.packing import sort_keys
-from codedesign_solvers.subcodes.chance import new_state
+from codedesign_solvers.core import TooLarge, Work, sort_keys
+from codedesign_solvers.groups import orbit_labels
+from codedesign_solvers.kernels import kernel, new_stream, popcount, trailing_zeros
+from codedesign_solvers.subcodes.incumbent import Incumbent
 from codedesign_solvers.subcodes.orbits import images_of
-from codedesign_solvers.subcodes.standing import Standing
 from codedesign_solvers.subcodes.subgroups import random_elements
-from codedesign_solvers.symmetry import orbit_labels
 
-MAX_LIMBS = 2**14
+MAX_EXACT_LIMBS = 2**14
 _MAX_LEVELS = 64
 _MAX_MATRIX_SIDE = 2**11
 _WORTH_SYMMETRY = 60
@@ -25,7 +22,7 @@ _STEPS_A_MILLISECOND = 600_000
 
 
 def search_exactly(
-    words: np.ndarray, generators: np.ndarray, distance: int, standing: Standing, random: np.random.Generator
+    words: np.ndarray, generators: np.ndarray, distance: int, incumbent: Incumbent, random: np.random.Generator
 ) -> Work:
     """Find a largest subcode of sorted, distinct words, which the generators permute, or give up without a bound."""
 
@@ -34,7 +31,7 @@ def search_exactly(
 
         So if a subcode uses an orbit, an image of it uses the orbit's first word; after that the orbit can go.
         """
-        standing.offer(len(taken), taken)
+        incumbent.offer(len(taken), taken)
         if len(left) <= _WORTH_SYMMETRY or len(taken) >= _SYMMETRIC_LEVELS:
             generators = generators[:0]
         labels = np.arange(len(left))
@@ -43,7 +40,7 @@ def search_exactly(
             yield 0.1 + len(left) * len(generators) / 10_000
         firsts, sizes = np.unique(labels, return_counts=True)
         if len(firsts) == len(left) <= _MAX_MATRIX_SIDE:
-            yield from _search_matrix(taken, left, distance, standing)
+            yield from _search_matrix(taken, left, distance, incumbent)
             return
         if len(taken) > _MAX_LEVELS:
             raise TooLarge("so many words are still left that the search would never end")
@@ -51,7 +48,7 @@ def search_exactly(
         for first in firsts[np.argsort(-sizes, kind="stable")]:
             below = left[remaining & _far(left, left[first], distance)]
             yield 0.02 + left.size / 200_000
-            if len(taken) + 1 + len(below) > standing.size:
+            if len(taken) + 1 + len(below) > incumbent.size:
                 fixing = _stabilisers(left[first], generators, sizes.max(), random)
                 yield 0.1 + generators.shape[1] * sizes.max() ** 0.5 / 20_000
                 yield from branch(np.vstack([taken, left[first]]), below, fixing)
@@ -59,7 +56,7 @@ def search_exactly(
 
     with contextlib.suppress(TooLarge):
         yield from branch(words[:0], words, generators)
-        standing.bound(standing.size, "an exhaustive clique search")
+        incumbent.bound(incumbent.size, "an exhaustive clique search")
 
 
 def _far(words: np.ndarray, word: np.ndarray, distance: int) -> np.ndarray:
@@ -74,7 +71,7 @@ def _stabilisers(word: np.ndarray, generators: np.ndarray, orbit: int, random: n
     """Return a few elements that fix a word: quotients of random elements that give it the same image."""
     if not len(generators):
         return generators
-    elements = random_elements(generators, 16 + 6 * int(orbit**0.5), new_state(random))
+    elements = random_elements(generators, 16 + 6 * int(orbit**0.5), new_stream(random))
     images = sort_keys(images_of(word[None], elements)[0])
     order = np.argsort(images, kind="stable")
     pairs = np.flatnonzero(images[order[1:]] == images[order[:-1]])[-_STABILISERS:]
@@ -82,9 +79,9 @@ def _stabilisers(word: np.ndarray, generators: np.ndarray, orbit: int, random: n
     return np.take_along_axis(inverses, elements[order[pairs + 1]], axis=1)
 
 
-def _search_matrix(taken: np.ndarray, left: np.ndarray, distance: int, standing: Standing) -> Work:
+def _search_matrix(taken: np.ndarray, left: np.ndarray, distance: int, incumbent: Incumbent) -> Work:
     count = len(left)
-    if len(taken) + count <= standing.size:
+    if len(taken) + count <= incumbent.size:
         return
     width = -(-count // 64)
     far = np.zeros((count, 64 * width), bool)
@@ -97,10 +94,10 @@ def _search_matrix(taken: np.ndarray, left: np.ndarray, distance: int, standing:
     queue = np.empty((2, count + 1, count), np.int16)
     waiting, path, depth = np.full(count + 1, -1, np.int64), np.zeros(count, np.int64), 0
     while depth >= 0:
-        wanted = standing.size + 1 - len(taken)
+        wanted = incumbent.size + 1 - len(taken)
         depth, steps = _descend(neighbours, candidates, queue, waiting, path, depth, wanted)
         if depth >= wanted:
-            standing.offer(len(taken) + depth, np.vstack([taken, left[path[:depth]]]))
+            incumbent.offer(len(taken) + depth, np.vstack([taken, left[path[:depth]]]))
         yield 0.01 + steps / _STEPS_A_MILLISECOND
 
 

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from codedesign_solvers.jit import kernel, popcount, trailing_zeros
-from codedesign_solvers.packing import distinct_words
+from codedesign_solvers.core import distinct_words
+from codedesign_solvers.kernels import kernel, popcount, trailing_zeros
 
 _WORDS_A_SLICE = 2**18
 _WORTH_TABLES = 100

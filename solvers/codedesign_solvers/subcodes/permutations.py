@@ -5,9 +5,8 @@ A permutation is an int32 row. It has two places more than a word: swapping thos
 
 import numpy as np
 
-from codedesign_solvers.jit import inline, kernel
-from codedesign_solvers.packing import GOLDEN_RATIO
-from codedesign_solvers.subcodes.chance import below
+from codedesign_solvers.core import GOLDEN_RATIO
+from codedesign_solvers.kernels import inline, kernel, random_below
 
 _MAX_PERIOD = 512
 _COSET_SAMPLE = 24
@@ -55,8 +54,8 @@ def close(generators: np.ndarray, elements: np.ndarray, table: np.ndarray) -> in
 def mix(pool: np.ndarray, products: np.ndarray, warm_up: int, state: np.ndarray) -> None:
     """Fill `products` with random elements by product replacement. The pool always generates the same group."""
     for step in range(-warm_up, len(products)):
-        changed = below(state, len(pool))
-        other = (changed + 1 + below(state, len(pool) - 1)) % len(pool)
+        changed = random_below(state, len(pool))
+        other = (changed + 1 + random_below(state, len(pool) - 1)) % len(pool)
         for point in range(pool.shape[1]):
             pool[changed, point] = pool[other, pool[changed, point]]
             products[max(step, 0), point] = pool[changed, point]
@@ -79,7 +78,7 @@ def prime_steps(
                 while rest > 1:
                     if rest % divisor == 0:
                         seen += 1
-                        if below(state, seen) == 0:
+                        if random_below(state, seen) == 0:
                             primes[row] = divisor
                         while rest % divisor == 0:
                             rest //= divisor
@@ -144,7 +143,7 @@ def _conjugate(
     size = len(colours)
     used, orbit, shuffled = np.empty(size, np.bool_), np.empty(size, np.int64), np.empty(size, np.int64)
     for point in range(size):
-        found[point], used[point], place = -1, False, below(state, point + 1)
+        found[point], used[point], place = -1, False, random_below(state, point + 1)
         shuffled[point] = shuffled[place]
         shuffled[place] = point
     for start in range(size):

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from codedesign_solvers.groups import Symmetry, orbit_labels
+from codedesign_solvers.kernels import new_stream
 from codedesign_solvers.subcodes import permutations
-from codedesign_solvers.subcodes.chance import new_state
-from codedesign_solvers.symmetry import Symmetry, orbit_labels
 
 MAX_LENGTH = 512
 """Longer codes are searched without symmetry."""
@@ -58,7 +58,7 @@ class Subgroups:
 
     def __init__(self, symmetry: Symmetry, complement: bool, random: np.random.Generator) -> None:
         self.generators = as_rows(symmetry.generators, complement)
-        self.cost, self._random, self._state = 0.0, random, new_state(random)
+        self.cost, self._random, self._state = 0.0, random, new_stream(random)
         self._width = self.generators.shape[1]
         self._max_order = min(_MAX_ORDER, _MAX_CELLS // self._width)
         self.trivial = self._generated(self.generators[:1], 1)

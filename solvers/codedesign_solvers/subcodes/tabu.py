@@ -8,8 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from codedesign_solvers.jit import inline, kernel, popcount, trailing_zeros
-from codedesign_solvers.subcodes.chance import below, new_state
+from codedesign_solvers.kernels import inline, kernel, new_stream, popcount, random_below, trailing_zeros
 from codedesign_solvers.subcodes.conflicts import Conflicts, conflicts_of, make_row, padded
 from codedesign_solvers.subcodes.orbits import Orbits
 
@@ -56,7 +55,7 @@ class Packing:
         released, (following, changed) = np.full(_LONGEST_BAN, -1, np.int32), np.empty((2, len(gains) + 1), np.int32)
         counters = np.array([0] * _IN_ORDER + [in_order], np.int64)
         self._state = _State(
-            orbits.sizes, gains, top_gains, taken, best, released, following, changed, counters, new_state(random)
+            orbits.sizes, gains, top_gains, taken, best, released, following, changed, counters, new_stream(random)
         )
 
     @property
@@ -87,7 +86,7 @@ def _places_of(values: np.ndarray, start: int, wanted: int) -> np.uint64:
 
 @kernel
 def _some_bit(mask: np.uint64, first: bool, chance: np.ndarray) -> int:
-    for _ in range(0 if first else below(chance, popcount(mask))):
+    for _ in range(0 if first else random_below(chance, popcount(mask))):
         mask &= mask - np.uint64(1)
     return trailing_zeros(mask)
 
@@ -98,7 +97,7 @@ def _best_move(gains: np.ndarray, top_gains: np.ndarray, first: bool, chance: np
     top = np.int32(-2 * _BARRED)
     for block in range(len(top_gains)):
         top = max(top, top_gains[block])
-    start = 0 if first else 64 * below(chance, len(top_gains) // 64)
+    start = 0 if first else 64 * random_below(chance, len(top_gains) // 64)
     while _places_of(top_gains, start, top) == 0:
         start = start + 64 if start + 64 < len(top_gains) else 0
     block = start + _some_bit(_places_of(top_gains, start, top), first, chance)
@@ -134,8 +133,8 @@ def _search(graph: Conflicts, state: _State, start: np.ndarray, tenure: int, mos
         entering = start[move] if move < len(start) else _best_move(gains, top_gains, counters[_IN_ORDER] > 0, chance)
         if gains[entering] <= 0:
             counters[_IN_ORDER] = 0
-            if below(chance, _MOVES_A_KICK) == 0:
-                entering = below(chance, len(sizes))
+            if random_below(chance, _MOVES_A_KICK) == 0:
+                entering = random_below(chance, len(sizes))
         ending = total > _SLICE_NANOSECONDS or counters[_IDLE_MOVES] >= most_moves or counters[_IDLE_COST] >= most_cost
         if (ending or gains[entering] <= 0) and counters[_SAVED_SIZE] < counters[_BEST_SIZE]:
             counters[_SAVED_SIZE] = counters[_BEST_SIZE]
@@ -161,7 +160,7 @@ def _search(graph: Conflicts, state: _State, start: np.ndarray, tenure: int, mos
             taken[orbit >> 6] ^= bit
             counters[_SIZE] -= amount
             if done:
-                due = (move + 2 + tenure // 2 + below(chance, tenure)) % _LONGEST_BAN
+                due = (move + 2 + tenure // 2 + random_below(chance, tenure)) % _LONGEST_BAN
                 next_released[orbit], released[due] = released[due], orbit
             else:
                 _add_gains(gains, top_gains, orbit >> 6, bit, -_BARRED)

@@ -1,0 +1,20 @@
+"""What every engine shares: the system of constraints, the budget, errors, progress and the engine table."""
+
+from codedesign_solvers.core.budget import UNLIMITED, Budget, abandoned, clock
+from codedesign_solvers.core.engines import Engine, EngineTable, Postponed, log, require
+from codedesign_solvers.core.errors import CodeDesignError, InvalidInput, OutOfTime, TooLarge
+from codedesign_solvers.core.fingerprint import fingerprint
+from codedesign_solvers.core.packing import (
+    GOLDEN_RATIO,
+    TOP_BIT,
+    distinct_words,
+    limb_count,
+    pack,
+    point_masks,
+    sort_keys,
+    sort_words,
+    unpack,
+)
+from codedesign_solvers.core.portfolio import Work, interleave, throttled
+from codedesign_solvers.core.progress import announce_compiling, progress
+from codedesign_solvers.core.system import Constraint, Ragged, System

@@ -1,1 +1,0 @@
-"""Engines that bound a minimum distance from both sides, and the race among them."""

@@ -1,1 +1,0 @@
-"""Engines that list every solution, and the choice among them."""

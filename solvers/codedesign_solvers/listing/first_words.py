@@ -1,0 +1,63 @@
+"""Some of the solutions, where listing them all may never end."""
+
+from collections.abc import Iterator
+from itertools import cycle, product
+
+import numpy as np
+
+from codedesign_solvers.backends import suits_sat
+from codedesign_solvers.core import Budget, System, pack
+from codedesign_solvers.estimation import Swarm
+from codedesign_solvers.listing.by_sat import SatLister
+from codedesign_solvers.listing.engines import batches
+from codedesign_solvers.structure import split
+
+_PATIENCE_SLICES = 40
+_ENOUGH_WORDS = 1000
+_FIRST_PARTICLES, _MOST_PARTICLES, _POINTS_A_TURN = 64, 2**15, 4096
+
+
+def eager_batches(system: System, budget: Budget) -> Iterator[np.ndarray]:
+    """Yield all solutions like `batches`, but if few come, let sampling and SAT take turns with it."""
+    searched, given, words = batches(system, budget), [], 0
+    for batch in searched:
+        yield batch
+        given.append(batch)
+        words += len(batch)
+        if words > _ENOUGH_WORDS:
+            yield from searched
+        elif len(given) > _PATIENCE_SLICES:
+            sources = [_sampled(system, budget), searched]
+            if suits_sat(system):
+                sources.append(SatLister(system).words(0, budget))
+            yield from _in_turns(sources, np.concatenate(given))
+            return
+
+
+def _sampled(system: System, budget: Budget) -> Iterator[np.ndarray]:
+    """Yield random solutions without end, the same ones on every run."""
+    parts, random = split(system), np.random.default_rng(0)
+    if parts is None:
+        return
+    swarms = [(points, Swarm(component, budget)) for points, component in parts.components]
+    particles = _FIRST_PARTICLES
+    while True:
+        words = random.integers(0, 2, (max(1, _POINTS_A_TURN // system.length), system.length), np.uint8)
+        for row, (points, swarm) in product(range(len(words)), swarms):
+            word = swarm.run(min(particles, swarm.max_particles), random, budget).word
+            if word is None:
+                words, particles = words[:row], min(2 * particles, _MOST_PARTICLES)
+                break
+            words[row, points] = word
+        yield pack(words)
+
+
+def _in_turns(sources: list[Iterator[np.ndarray]], given: np.ndarray) -> Iterator[np.ndarray]:
+    """Yield what is new from each source in turn. When one ends, it has given everything."""
+    seen = {word.tobytes() for word in given}
+    for source in cycle(sources):
+        if (batch := next(source, None)) is None:
+            return
+        fresh = batch[[word.tobytes() not in seen for word in batch]]
+        seen.update(word.tobytes() for word in fresh)
+        yield fresh

@@ -1,0 +1,70 @@
+"""What the listing engines have in common."""
+
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from typing import ClassVar
+
+import numpy as np
+
+from codedesign_solvers.core import Budget
+
+BATCH_LIMBS = 2**17
+"""About how many limbs a batch holds."""
+
+_NANOSECONDS_A_SLICE = 10**7
+
+
+class Job(ABC):
+    """Work on the solutions of one system, in `parts` disjoint parts that can be done side by side."""
+
+    parts = 1
+
+    @property
+    def signature(self) -> str:
+        """Equal for two jobs on a system only if their parts are the same, so that one can resume the other."""
+        return f"{type(self).__name__}/{self.parts}"
+
+    @abstractmethod
+    def count(self, part: int, budget: Budget) -> int:
+        """Return this part's share of the number of solutions."""
+
+
+class Lister(Job):
+    """A job that gives the solutions themselves."""
+
+    @abstractmethod
+    def words(self, part: int, budget: Budget) -> Iterator[np.ndarray]:
+        """Yield packed batches in a fixed order. An empty batch stands for a slice of work that found nothing."""
+
+    def count(self, part: int, budget: Budget) -> int:
+        return sum(map(len, self.words(part, budget)))
+
+
+class TreeSearch(Lister):
+    """A depth-first search whose top decisions choose the part. Small trees stay whole."""
+
+    NANOSECONDS_A_STEP: ClassVar[int]
+
+    def __init__(self, freedom: int) -> None:
+        self.split_levels = min(max((freedom - 18) // 3, 0), 7)
+        self.parts = 2**self.split_levels
+
+    @abstractmethod
+    def slices(self, part: int, steps: int) -> Iterator[np.ndarray]:
+        """Yield what each further `steps` steps find."""
+
+    def words(self, part: int, budget: Budget) -> Iterator[np.ndarray]:
+        for batch in self.slices(part, _NANOSECONDS_A_SLICE // self.NANOSECONDS_A_STEP):
+            yield batch
+            budget.check()
+
+    def seems_within(self, nanoseconds: float, budget: Budget) -> bool:
+        """Guess whether the whole search takes less than that, from the steps that its first part needs."""
+        share = 2 * nanoseconds / self.parts
+        slices = math.ceil(share / _NANOSECONDS_A_SLICE)
+        for taken, _ in enumerate(self.slices(0, 1 + int(share / slices) // self.NANOSECONDS_A_STEP)):
+            budget.check()
+            if taken == slices:
+                return False
+        return True

@@ -1,0 +1,80 @@
+"""Rank and unrank through a layered graph: lexicographically, with the points in the graph's order."""
+
+import numpy as np
+
+from codedesign_solvers.core import UNLIMITED, Budget
+from codedesign_solvers.diagrams import UNIT_FACTORS, Counts, LayeredGraph, carry_counts, graph_budget
+from codedesign_solvers.kernels import add_product, digit_count, kernel, take_if_fits, to_integers
+
+_SIDE_BY_SIDE = 128
+
+
+class LayeredRanking:
+    """A graph that is not empty, with the number of ways to finish from each state."""
+
+    def __init__(self, graph: LayeredGraph, budget: Budget = UNLIMITED) -> None:
+        self.length = graph.length
+        budget, counts = graph_budget(budget, 0), [np.array([[0], [1]], np.uint32)]
+        for table in reversed(graph.tables):
+            edges = np.arange(table.size, dtype=np.int32)
+            counts.append(carry_counts(counts[-1], table.ravel(), edges >> 1, len(table), edges & 1, UNIT_FACTORS))
+            budget.spend("bytes_of_counts", counts[-1].nbytes)
+        self.size = int(to_integers(counts[-1])[1])
+        self._tables = graph.order, *graph.joined_tables(), Counts.of(counts[::-1])
+
+    def unrank(self, ranks: np.ndarray) -> np.ndarray:
+        words = np.empty((len(ranks), self.length), np.uint8)
+        _unrank(ranks.copy(), words, *self._tables)
+        return words
+
+    def rank(self, words: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        ranks = np.zeros((len(words), digit_count(self.size)), np.uint32)
+        return ranks, _rank(ranks, words, *self._tables) != 0
+
+
+@kernel
+def _unrank(
+    ranks: np.ndarray,
+    words: np.ndarray,
+    order: np.ndarray,
+    layer_starts: np.ndarray,
+    children: np.ndarray,
+    ways: Counts,
+) -> None:
+    """Write the words, using up `ranks`. What is left of a rank is always below the count of its state.
+
+    Words advance side by side, so that their cache misses overlap.
+    """
+    starts, widths, counts = ways
+    rests, states = ranks.reshape(-1), np.ones(len(words), np.int32)
+    for first in range(0, len(words), _SIDE_BY_SIDE):
+        for layer in range(len(order)):
+            width, start, point = widths[layer + 1], starts[layer + 1], np.uint64(order[layer])
+            for word in range(np.uint64(first), np.uint64(min(first + _SIDE_BY_SIDE, len(words)))):
+                row, rest = np.uint64(layer_starts[layer] + states[word]), np.int64(word) * ranks.shape[1]
+                bit = take_if_fits(rests, rest, widths[layer], counts, start + children[row, 0] * width, width)
+                words[word, point] = bit
+                states[word] = children[row, np.uint64(bit)]
+
+
+@kernel
+def _rank(
+    ranks: np.ndarray,
+    words: np.ndarray,
+    order: np.ndarray,
+    layer_starts: np.ndarray,
+    children: np.ndarray,
+    ways: Counts,
+) -> np.ndarray:
+    """At each 1, add the words that have a 0 there instead. Return the last states: 0 unless the word is a solution."""
+    starts, widths, counts = ways
+    sums, states = ranks.reshape(-1), np.ones(len(words), np.int32)
+    for first in range(0, len(words), _SIDE_BY_SIDE):
+        for layer in range(len(order)):
+            width, start, point = widths[layer + 1], starts[layer + 1], np.uint64(order[layer])
+            for word in range(np.uint64(first), np.uint64(min(first + _SIDE_BY_SIDE, len(words)))):
+                row, bit = np.uint64(layer_starts[layer] + states[word]), words[word, point]
+                at = np.int64(word) * ranks.shape[1]
+                add_product(sums, at, ranks.shape[1], counts, start + children[row, 0] * width, width, bit)
+                states[word] = children[row, bit]
+    return states

@@ -1,0 +1,5 @@
+"""Recognise components, arrays, nets and families of disjoint constraints, in any order of the points."""
+
+from codedesign_solvers.structure.components import Parts, binding, factors, is_disjoint, merged, split
+from codedesign_solvers.structure.families import DISTINCT, Structure, find_structure, narrowed, tightened
+from codedesign_solvers.structure.grid import Grid, find_array, find_net

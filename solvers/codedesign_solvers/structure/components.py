@@ -1,0 +1,84 @@
+"""Split a system into parts that share no point."""
+
+from collections import Counter
+from typing import NamedTuple
+
+from codedesign_solvers.core import Constraint, System
+
+
+class Parts(NamedTuple):
+    """The components of a system, by least point, and the points that nothing constrains."""
+
+    components: list[tuple[list[int], System]]
+    """Each component's ascending points, and its constraints on those points renumbered from 0."""
+    free: list[int]
+
+
+def binding(constraint: Constraint) -> bool:
+    """Say whether a constraint excludes any word."""
+    return constraint.low > 0 or constraint.high < len(constraint.points)
+
+
+def merged(system: System) -> System:
+    """Return the same solutions with one constraint for each set of points, in ascending order of the sets."""
+    bounds: dict[tuple[int, ...], tuple[int, int]] = {}
+    for points, low, high in system.constraints:
+        other_low, other_high = bounds.get(points, (low, high))
+        bounds[points] = max(low, other_low), min(high, other_high)
+    # A `Constraint` that nothing satisfies asks for more ones than it has points.
+    constraints = tuple(
+        Constraint(points, low, high) if low <= high else Constraint(points, len(points) + 1, len(points))
+        for points, (low, high) in sorted(bounds.items())
+        if points or low
+    )
+    return system if constraints == system.constraints else System(system.length, constraints)  # keeps its caches
+
+
+def split(system: System) -> Parts | None:
+    """Return the parts, or None if the constraints on one set of points cannot be met.
+
+    Only binding constraints join points. The others are kept where they lie inside a component, since they may
+    complete an array. The result does not depend on the order of the constraints, nor on repeats.
+    """
+    system = merged(system)
+    if system.contradictory:
+        return None
+    unvisited = {index for index, constraint in enumerate(system.constraints) if binding(constraint)}
+    components, free, placed = [], [], set[int]()
+    for first in range(system.length):
+        if first in placed:
+            continue
+        points, frontier = set[int](), {first}
+        while frontier:
+            reached = {index for point in frontier for index in system.through[point] if index in unvisited}
+            unvisited -= reached
+            frontier = set[int]().union(*(system.constraints[index].points for index in reached)) - points
+            points |= frontier
+        placed |= points
+        if points:
+            components.append((sorted(points), _restricted(system, points)))
+        else:
+            free.append(first)
+    return Parts(components, free)
+
+
+def factors(system: System) -> tuple[int, list[tuple[System, int]]]:
+    """Return a number and the distinct components with their repeats, shortest first; the size is their product."""
+    parts = split(system)
+    if parts is None:
+        return 0, []
+    repeats = Counter(component for _, component in parts.components)
+    return 1 << len(parts.free), sorted(repeats.items(), key=lambda repeat: repeat[0].length)
+
+
+def _restricted(system: System, points: set[int]) -> System:
+    if len(points) == system.length:
+        return system
+    position = {point: index for index, point in enumerate(sorted(points))}
+    touching = (system.constraints[index] for index in sorted({i for point in points for i in system.through[point]}))
+    inside = (constraint for constraint in touching if points.issuperset(constraint.points))
+    return System(len(points), tuple(Constraint(tuple(map(position.__getitem__, p)), *k) for p, *k in inside))
+
+
+def is_disjoint(system: System) -> bool:
+    return all(len(holders) <= 1 for holders in system.through)

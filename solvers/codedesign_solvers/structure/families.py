@@ -1,0 +1,98 @@
+"""What counting alone says about a distance."""
+
+from typing import NamedTuple
+
+from codedesign_solvers.core import UNLIMITED, Budget, OutOfTime, System
+from codedesign_solvers.structure.components import merged
+from codedesign_solvers.structure.grid import find_array, find_net
+
+DISTINCT = "distinct words differing somewhere"
+"""The reason for a lower bound of 1."""
+_MOST_FAMILIES = 32
+_INCIDENCES_A_SECOND = 1_000_000  # recognising a grid cannot be stopped half way
+
+
+class Structure(NamedTuple):
+    system: System
+    """The same words, without repeated constraints."""
+    families: list[list[int]]
+    """Sets of disjoint constraints, by index. No constraint is in two."""
+    bound: int
+    """The constraint-graph bound: no two words are closer. Past the length, it says that there are not two."""
+    reason: str
+
+    @property
+    def covers(self) -> list[list[int]]:
+        """The families that hold every point."""
+        sizes = [len(constraint.points) for constraint in self.system.constraints]
+        return [family for family in self.families if sum(sizes[index] for index in family) == self.system.length]
+
+    @property
+    def partitions(self) -> list[list[int]]:
+        """The covers of exact constraints. If there is one, all words have the same weight."""
+        return [cover for cover in self.covers if all(self.system.constraints[index].exact for index in cover)]
+
+
+def find_structure(system: System, budget: Budget) -> Structure:
+    """Find the families, and the bound of Erlanson's constraint graph where the lines are exact.
+
+    In a net with a exact classes, a changed point is offset on each of its a lines, by a different point on each. So
+    at least a points rise and a fall. In an array with i exact axes, the changes reach two layers along one of them,
+    and by induction each layer holds 2^(i - 1).
+    """
+    if sum(len(points) for points, _, _ in system.constraints) > _INCIDENCES_A_SECOND * (budget.remaining + 0.1):
+        raise OutOfTime("reading the constraints would take longer than the time left; allow more seconds")
+    system = system.distinct()
+    if system.contradictory:
+        return Structure(system, [], system.length + 1, "a constraint that asks for more ones than it has points")
+    classes = find_net(system)
+    grid = None if classes else find_array(system)
+    families = classes or (list(map(list, grid.lines)) if grid else _greedy_families(system, budget))
+    structure = Structure(system, families, 1, DISTINCT)
+    exact = len(structure.partitions)
+    if classes and exact == len(classes[0]) + 1:
+        return structure._replace(bound=system.length + 1, reason="the line sums of a whole plane fixing every point")
+    if exact and (classes or grid):
+        bound, rule = (2 * exact, f"2a for a = {exact} classes") if classes else (2**exact, f"2^i for i = {exact} axes")
+        return structure._replace(bound=bound, reason=f"the constraint-graph bound, {rule}")
+    return structure._replace(bound=2, reason="all words having the same weight") if exact else structure
+
+
+def tightened(structure: Structure) -> System:
+    """Return a system with the same words, whose bounds are narrowed by the weights that the covers allow.
+
+    Rows of at most k ones hold exactly k if the columns do. SAT solvers need very long for such pigeonhole arguments.
+    """
+    system, covers = structure.system, structure.covers
+    totals = [(int(system.low[cover].sum()), int(system.high[cover].sum())) for cover in covers]
+    constraints = list(system.constraints)
+    for cover, (own_least, own_most) in zip(covers, totals, strict=True):
+        surplus = min(most for _, most in totals) - own_least
+        shortfall = own_most - max(least for least, _ in totals)
+        for index in cover:
+            points, low, high = constraints[index]
+            low, high = max(low, high - shortfall), min(high, low + surplus)
+            if low > high:
+                low, high = len(points) + 1, len(points)
+            constraints[index] = constraints[index]._replace(low=low, high=high)
+    return system if tuple(constraints) == system.constraints else System(system.length, tuple(constraints))
+
+
+def _greedy_families(system: System, budget: Budget) -> list[list[int]]:
+    """Put each constraint in the first family that it fits. Exact ones go first, since they prune the most."""
+    families: list[list[int]] = [[] for _ in range(_MOST_FAMILIES)]
+    held: list[set[int]] = [set() for _ in families]
+    for index, constraint in sorted(enumerate(system.constraints), key=lambda item: not item[1].exact):
+        budget.check()
+        for family, points in zip(families, held, strict=True):
+            if points.isdisjoint(constraint.points):
+                family.append(index)
+                points.update(constraint.points)
+                break
+    return [family for family in families if family]
+
+
+def narrowed(system: System) -> System:
+    """Return the same solutions under the tightest bounds that counting shows, which a search would never learn."""
+    system = merged(system)
+    return system if system.exact and system.length <= 256 else tightened(find_structure(system, UNLIMITED))
