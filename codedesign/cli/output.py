@@ -1,14 +1,14 @@
 """What commands print: a table, or one JSON document and nothing else."""
 
-import json
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
+from codedesign.support.json_text import to_json
 from codedesign.support.text import cell_text
 
 
 def print_json(document: Any) -> None:
-    print(json.dumps(document, default=lambda value: value.tolist(), allow_nan=False))
+    print(to_json(document, allow_nan=False))
 
 
 def print_facts(facts: Mapping[str, Any]) -> None:

@@ -1,6 +1,5 @@
 """An append-only record of finished parts, so that a killed job resumes where it stopped."""
 
-import json
 import os
 from pathlib import Path
 from typing import Any, Self
@@ -8,6 +7,7 @@ from typing import Any, Self
 from filelock import FileLock, Timeout
 
 from codedesign.support.errors import InvalidInput
+from codedesign.support.json_text import from_json, to_json
 from codedesign.support.storage import PathLike, as_path, write_text
 
 FORMAT = "codedesign-journal"
@@ -28,7 +28,7 @@ def read_journal(path: PathLike) -> tuple[dict[str, Any], dict[str, Any]]:
 
 def _fields(path: PathLike, number: int, line: bytes, names: tuple[str, ...]) -> list[Any]:
     try:
-        record = json.loads(line)
+        record = from_json(line)
         return [record[name] for name in names]
     except (ValueError, KeyError, TypeError):
         raise InvalidInput(f"{path}, line {number}: this is not a line of a codedesign run file") from None
@@ -42,7 +42,7 @@ class Journal:
 
     def __init__(self, path: PathLike | None, job: dict[str, Any]) -> None:
         self._path = None if path is None else as_path(path)
-        self._job = json.loads(json.dumps(job))
+        self._job = from_json(to_json(job))
         self.done: dict[str, Any] = {}
         """The parts that earlier runs finished."""
 
@@ -67,7 +67,7 @@ class Journal:
 
     def _resume(self, path: Path) -> None:
         if not path.exists() or not path.stat().st_size:
-            write_text(path, json.dumps({"format": FORMAT, "version": VERSION, "job": self._job}) + "\n")
+            write_text(path, to_json({"format": FORMAT, "version": VERSION, "job": self._job}) + "\n")
         job, self.done = read_journal(path)
         if job != self._job:
             differing = sorted(name for name in job.keys() | self._job.keys() if job.get(name) != self._job.get(name))
@@ -75,6 +75,12 @@ class Journal:
         os.truncate(path, path.read_bytes().rfind(b"\n") + 1)
 
     def record(self, key: str, value: Any) -> None:
-        if self._path is not None:
-            with self._path.open("a", encoding="utf-8") as file:
-                file.write(json.dumps({"key": key, "value": value}, default=lambda array: array.tolist()) + "\n")
+        if self._path is None:
+            return
+        line, size = to_json({"key": key, "value": value}) + "\n", self._path.stat().st_size
+        try:
+            with self._path.open("ab") as file:
+                file.write(line.encode())
+        except BaseException:
+            os.truncate(self._path, size)  # half a line, as on a full disk, would spoil the next one too
+            raise
