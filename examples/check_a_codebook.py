@@ -13,4 +13,5 @@ print(f"{check.size:,} words of length {check.length}, with {len(check.duplicate
 print(f"words of each weight: {check.weights}")
 print(f"distance {check.distance}, between words {check.witness}")
 if check.standing:
-    print(f"Johnson bound {check.johnson}, Delsarte bound {check.delsarte}; this code {check.standing}")
+    print(f"Johnson bound {check.johnson}, Delsarte bound {check.delsarte}")
+    print(f"size: {check.standing}")

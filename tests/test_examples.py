@@ -24,13 +24,20 @@ def test_example(example, capsys, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("name", "size"),
-    {"16-4-7": 841, "18-4-7": 2098, "20-4-8": 8250, "21-6-10": 1478, "22-10-9": 36, "24-10-8": 39}.items(),
+    ("name", "size", "lead"),
+    [
+        ("16-4-7", 841, 0),
+        ("18-4-7", 2098, 56),
+        ("20-4-8", 8250, 420),
+        ("21-6-10", 1478, 0),
+        ("22-10-9", 36, 1),
+        ("24-10-8", 39, 0),
+    ],
 )
-def test_the_kept_codebooks_are_what_the_docs_say(name, size):
+def test_the_kept_codebooks_are_what_the_docs_say(name, size, lead):
     length, distance, weight = map(int, name.split("-"))
     lines = (EXAMPLES / "codebooks" / f"{name}.txt").read_text().split()
     words = np.array([int(line, 2) for line in lines])
-    assert len(lines) == size > cd.known_record(length, distance, weight).lower
+    assert len(lines) == size == cd.known_record(length, distance, weight).lower + lead
     assert {(len(line), line.count("1")) for line in lines} == {(length, weight)}
     assert min(np.bitwise_count(words[:row] ^ words[row]).min() for row in range(1, size)) == distance

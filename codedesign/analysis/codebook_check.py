@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from codedesign.analysis.distance import Distance, minimum_distance
-from codedesign.codes.bounds import Record, delsarte_bound, johnson_bound, known_record
+from codedesign.codes.bounds import TABLE_DATE, Record, delsarte_bound, johnson_bound, known_record
 from codedesign.codes.codebook import Codebook
 from codedesign.support.arguments import integer
 from codedesign.support.errors import OutOfTime, TooLarge
@@ -46,16 +46,17 @@ class CodebookCheck:
 
     @property
     def standing(self) -> str | None:
-        """How the size compares with the record and the upper bounds."""
+        """How the size compares with our copy of the table of records, and with the upper bounds."""
         upper = min(filter(None, (self.johnson, self.delsarte, self.record and self.record.upper)), default=None)
         optimal = "optimal: no such code is larger" if self.size == upper else None
         if self.record is None:
             return optimal
-        if self.size < self.record.lower:
-            return f"{self.record.lower - self.size:,} short of the record"
-        if self.size == self.record.lower:
-            return "equals the record" + (f", and is {optimal}" if optimal else "")
-        return f"BEATS the record by {self.size - self.record.lower:,}; check the current table before you claim it"
+        lead, copy = self.size - self.record.lower, f"our copy of {TABLE_DATE}"
+        if lead < 0:
+            return f"{-lead:,} short of the record in {copy}"
+        if lead == 0:
+            return f"equals the record in {copy}" + (f", and is {optimal}" if optimal else "")
+        return f"{lead:,} above {copy}; check Brouwer's current table before you claim a record"
 
     def __repr__(self) -> str:
         failed = ", ".join(check.claim for check in self.checks if not check.ok)

@@ -15,15 +15,16 @@ MAX_JOHNSON_TABLE = 2**19
 MAX_DELSARTE_WEIGHT = 56
 MAX_DELSARTE_LENGTH = 256
 
-RECORD_SOURCE = "A. E. Brouwer's table of constant-weight codes, July 2026"
+TABLE_DATE = "28 November 2026"
+"""The date of the newest source in our copy of the table."""
 
 
 class Record(NamedTuple):
-    """The largest known code has `lower` words, and none has more than `upper`, where the table gives that."""
+    """The largest code in our copy of the table has `lower` words. None has more than `upper`, where that is given."""
 
     lower: int
     upper: int | None
-    source: str = RECORD_SOURCE
+    source: str = "A. E. Brouwer's table"
 
 
 def _normalised(length: int, distance: int, weight: int) -> tuple[int, int, int]:
@@ -89,7 +90,9 @@ def _eberlein(length: int, weight: int, step: int, space: int) -> int:
 
 
 def known_record(length: int, distance: int, weight: int) -> Record | None:
-    """Return the published bounds, or None outside the table, which ends at length 28.
+    """Return the bounds on A(`length`, `distance`, `weight`) in our copy of Brouwer's table, or None if it has none.
+
+    The copy is model-transcribed and holds 1,274 cells, up to length 72. Larger codes may have been found since.
 
     >>> known_record(12, 4, 6).lower
     132
@@ -102,6 +105,8 @@ def known_record(length: int, distance: int, weight: int) -> Record | None:
 def _records() -> dict[tuple[int, int, int], Record]:
     lines = resources.files(__package__).joinpath("constant_weight_records.csv").read_text("utf-8").splitlines()
     return {
-        (int(row["n"]), int(row["d"]), int(row["w"])): Record(int(row["lower"]), int(row["upper"] or 0) or None)
+        (int(row["n"]), int(row["d"]), int(row["w"])): Record(
+            int(row["lower"]), int(row["upper"] or 0) or None, row["source"]
+        )
         for row in csv.DictReader(line for line in lines if not line.startswith("#"))
     }

@@ -30,9 +30,9 @@ def test_claims():
 
 def test_standing(monkeypatch):
     assert "optimal" in pickle.loads(pickle.dumps(cd.check_codebook(FANO))).standing
-    assert cd.check_codebook(FANO[:5]).standing == "2 short of the record"
+    assert cd.check_codebook(FANO[:5]).standing == "2 short of the record in our copy of 28 November 2026"
     monkeypatch.setattr(codebook_check, "known_record", lambda *cell: cd.Record(4, None))
-    assert cd.check_codebook(FANO[:5]).standing.startswith("BEATS the record by 1")
+    assert cd.check_codebook(FANO[:5]).standing.startswith("1 above our copy of 28 November 2026;")
 
 
 @pytest.mark.parametrize("count", [0, 1])

@@ -7,7 +7,7 @@ from scipy.optimize import linprog
 import codedesign as cd
 
 TABLE = [
-    (n, d, w) for n in range(6, 29) for d in range(4, 19, 2) for w in range(n // 2 + 1) if cd.known_record(n, d, w)
+    (n, d, w) for n in range(6, 73) for d in range(4, 19, 2) for w in range(n // 2 + 1) if cd.known_record(n, d, w)
 ]
 
 
@@ -17,7 +17,7 @@ def test_steiner_systems_meet_both_bounds(cell, size):
 
 
 def test_no_bound_is_below_a_known_code():
-    assert len(TABLE) == 620
+    assert len(TABLE) == 1274
     for cell in TABLE:
         assert cd.known_record(*cell).lower <= min(cd.johnson_bound(*cell), cd.delsarte_bound(*cell))
 
@@ -28,7 +28,7 @@ def test_johnson_lies_between_the_best_triple_packing_and_schoenheims_bound():
         assert schoenheim - (n % 6 == 5) <= cd.johnson_bound(n, 4, 3) <= schoenheim
 
 
-@pytest.mark.parametrize(("n", "d", "w"), TABLE[::20])
+@pytest.mark.parametrize(("n", "d", "w"), [cell for cell in TABLE if cell[0] <= 28][::20])
 def test_delsarte_matches_floating_point_on_hahn_polynomials(n, d, w):
     def hahn(k, i):
         terms = (math.comb(k, j) * math.comb(n + 1 - k, j) * math.comb(i, j) for j in range(k + 1))
@@ -53,4 +53,5 @@ def test_edges(bound):
 def test_records_are_credited_and_cover_complements():
     assert cd.known_record(24, 7, 16)[:2] == (759, 759)
     assert "Brouwer" in cd.known_record(24, 8, 8).source
+    assert cd.known_record(16, 4, 7) == (841, None, "Iskandar arXiv:2611.24958 (2026-11-10)")
     assert cd.known_record(49, 8, 21) is None

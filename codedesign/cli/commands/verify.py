@@ -115,7 +115,9 @@ def _print_check(book: "Codebook", check: "CodebookCheck") -> None:
         facts["Johnson bound"] = check.johnson or "not computed: past its limit of size or time"
         facts["Delsarte bound"] = check.delsarte or "not computed: past its limit of size or time"
         upper = f", at most {record.upper:,}" if record and record.upper else ""
-        facts["known record"] = f"{record.lower:,}{upper} ({record.source})" if record else "not in the table"
+        facts["known record"] = (
+            f"{record.lower:,}{upper} ({record.source})" if record else "not in our copy of the table"
+        )
     if check.standing:
         facts["standing"] = check.standing
     print_facts(facts | {claim.claim: f"{_verdict(claim)}: {claim.detail}" for claim in check.checks})

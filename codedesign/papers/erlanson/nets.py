@@ -154,7 +154,9 @@ def _records() -> Exhibit:
     ]:
         upper = cd.delsarte_bound(length, distance, weight)
         record = cd.known_record(length, distance, weight)
-        evidence = f"the upper bound is {upper:,}" + (f", and the record now {record.lower:,}" if record else "")
+        evidence = f"the upper bound is {upper:,}" + (
+            f", and our copy of the table has {record.lower:,}" if record else ""
+        )
         rows.append((f"A({length}, {distance}, {weight}) ≥ {printed:,}", True, Finding(printed <= upper, evidence)))
     note = "These sizes are quoted from other papers. They are checked against Delsarte's bound, not rebuilt."
     return Exhibit("Sections 4.5.1 and 5.4", "The best constant-weight codes", note).values(*rows)
