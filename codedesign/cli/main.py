@@ -1,6 +1,7 @@
 """The `codedesign` command: gathers the subcommands and turns errors into exit statuses."""
 
 import importlib
+import io
 import os
 import pkgutil
 import sys
@@ -29,6 +30,9 @@ def build_app() -> typer.Typer:
 
 def main(arguments: list[str] | None = None) -> None:
     sys.set_int_max_str_digits(0)  # exact counts can be longer than Python prints by default
+    for stream in sys.stdout, sys.stderr:
+        if isinstance(stream, io.TextIOWrapper):  # a narrow encoding, as on Windows, lacks some mathematical signs
+            stream.reconfigure(errors="backslashreplace")
     try:
         build_app()(arguments, prog_name="codedesign")
     except BrokenPipeError:

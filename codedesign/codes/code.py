@@ -1,5 +1,6 @@
 """The one type of code."""
 
+import contextlib
 import json
 import math
 import reprlib
@@ -12,7 +13,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from codedesign.codes.display import format_word
-from codedesign.support.arguments import bit_rows, integer
+from codedesign.support.arguments import bit_rows, integer, one_word
+from codedesign.support.arrays import plain_array, without_names
 from codedesign.support.errors import InvalidInput, TooLarge
 from codedesign_solvers.core import Constraint, System, fingerprint
 
@@ -80,14 +82,16 @@ class ConstraintCode:
         return fingerprint(json.dumps([self.length, sorted(self.constraints)], separators=(",", ":")))
 
     def contains(self, words: Any) -> np.ndarray:
-        """Say of each row whether it is a codeword."""
+        """Say of each of `words` whether it is a codeword. A word is a row, or an array in the code's shape."""
+        words = plain_array(without_names(words, self.length)[0])
+        with contextlib.suppress(ValueError):  # `bit_rows` says which row is uneven
+            if len(self.shape) > 1 and np.shape(words)[-len(self.shape) :] == self.shape:
+                words = np.reshape(words, (-1, self.length))
         return self.system.satisfied_by(bit_rows("word", words, self.length))
 
     def __contains__(self, word: Any) -> bool:
-        try:
-            return self.contains(word).tolist() == [True]
-        except InvalidInput:
-            return False
+        row = one_word(word, self.shape)
+        return row.shape[1] == self.length and bool(self.system.satisfied_by(row)[0])
 
     def permuted(self, permutation: Sequence[int] | np.ndarray) -> "ConstraintCode":
         """Return the code with each point p moved to `permutation[p]`."""

@@ -1,13 +1,14 @@
 """A list of words."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import numpy as np
 
 from codedesign.codes.code import ConstraintCode
 from codedesign.codes.display import format_word
-from codedesign.support.arguments import bit_rows, integer
+from codedesign.support.arguments import bit_rows, integer, one_word
+from codedesign.support.arrays import Names, without_names
 from codedesign.support.errors import InvalidInput
 from codedesign_solvers.core import pack, unpack
 
@@ -15,36 +16,58 @@ from codedesign_solvers.core import pack, unpack
 class Codebook:
     """Words of one length, stored packed. Indexing, iterating and `np.asarray` give uint8 rows.
 
-    `code` is the constraint code that the words come from, if any, and `complete` says that none of it is missing.
+    `packed` holds the words of `length` bits. `code` is the constraint code that they come from, if any, and `complete`
+    says that none of it is missing. `names` is a tuple with a name for each word, or None.
 
     >>> book = Codebook.from_words(["0011", "1100"])
-    >>> len(book), book[1].tolist()
-    (2, [1, 1, 0, 0])
+    >>> len(book), book[1].tolist(), int(book[0, 1])
+    (2, [1, 1, 0, 0], 0)
     """
 
     def __init__(
-        self, packed: np.ndarray, length: int, *, code: ConstraintCode | None = None, complete: bool = True
+        self,
+        packed: np.ndarray,
+        length: int,
+        *,
+        code: ConstraintCode | None = None,
+        complete: bool = True,
+        names: Iterable[str] | None = None,
     ) -> None:
         self.packed = np.ascontiguousarray(packed, np.uint64).view()
         self.packed.flags.writeable = False
         self.length = length
         self.code = code
         self.complete = complete
+        self.names = _checked_names(names, len(self.packed))
 
     @staticmethod
-    def from_words(words: Any) -> "Codebook":
-        """Keep rows of 0 and 1 as they are given, repeats included. A codebook is returned as it is."""
+    def from_words(words: Any, names: Iterable[str] | None = None) -> "Codebook":
+        """Keep `words` as they are given, repeats included: rows of 0 and 1, strings, a DataFrame or a sparse array.
+
+        `names` label the words. By default a codebook, a DataFrame or a Series keeps its own.
+        """
         if isinstance(words, Codebook):
-            return words
+            if names is None:
+                return words
+            return Codebook(words.packed, words.length, code=words.code, complete=words.complete, names=names)
+        words, own_names = without_names(words)
         rows = bit_rows("word", words)
-        return Codebook(pack(rows), rows.shape[1])
+        return Codebook(pack(rows), rows.shape[1], names=own_names if names is None else names)
 
     def __len__(self) -> int:
         return len(self.packed)
 
     def __getitem__(self, index: Any) -> np.ndarray:
-        chosen = self.packed[index, :]
-        return unpack(chosen[None], self.length)[0] if chosen.ndim == 1 else unpack(chosen, self.length)
+        """Index as the array of shape (words, length) would be, unpacking only the words that are needed."""
+        words, *bits = index if isinstance(index, tuple) and index else (index,)
+        if words is Ellipsis or words is None or (np.ndim(words) > 1 and np.asarray(words).dtype == bool):
+            return unpack(self.packed, self.length)[index]
+        chosen = self.packed[words, :]
+        rows = unpack(chosen.reshape(-1, chosen.shape[-1]), self.length)
+        if not bits:
+            return rows.reshape(*chosen.shape[:-1], self.length)
+        places = slice(None) if isinstance(words, slice) else np.arange(len(rows)).reshape(chosen.shape[:-1])
+        return rows[places, *bits]
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> np.ndarray:
         return np.asarray(self[:], dtype)
@@ -59,11 +82,8 @@ class Codebook:
             yield from batch
 
     def __contains__(self, word: Any) -> bool:
-        try:
-            wanted = pack(bit_rows("word", word, self.length))
-        except InvalidInput:
-            return False
-        return len(wanted) == 1 and bool((self.packed == wanted).all(axis=1).any())
+        row = one_word(word, self.code.shape if self.code else (self.length,))
+        return row.shape[1] == self.length and bool((self.packed == pack(row)).all(axis=1).any())
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Codebook) and self.length == other.length and np.array_equal(self.packed, other.packed)
@@ -80,3 +100,12 @@ class Codebook:
     def __repr__(self) -> str:
         words = "1 word" if len(self) == 1 else f"{len(self):,} words"
         return f"<Codebook: {words} of length {self.length}{'' if self.complete else ', incomplete'}>"
+
+
+def _checked_names(names: Iterable[str] | None, count: int) -> Names:
+    if names is None:
+        return None
+    checked = tuple(map(str, names)) if isinstance(names, Iterable) and not isinstance(names, str) else None
+    if checked is None or len(checked) != count:
+        raise InvalidInput(f"names must be a list with one name for each of the {count:,} words")
+    return checked

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from codedesign.designs.existence import check_cells
+from codedesign.support.arrays import plain_array
 from codedesign.support.errors import InvalidInput, TooLarge
 from codedesign_solvers.core import progress
 
@@ -50,12 +51,12 @@ def check_mols(squares: Any) -> np.ndarray:
 
 
 def is_latin(square: Any) -> bool:
-    """Say whether a square, or each of several, is Latin."""
+    """Say whether a `square`, or each of several, is Latin. What is no square array of symbols is an error."""
     return _passes(check_latin, square)
 
 
 def are_orthogonal(squares: Any) -> bool:
-    """Say whether these are mutually orthogonal Latin squares."""
+    """Say whether `squares` are mutually orthogonal Latin squares. What is no list of square arrays is an error."""
     return _passes(check_mols, squares)
 
 
@@ -91,8 +92,11 @@ def integer_array(name: str, wanted: str, value: Any, dimensions: int) -> np.nda
 
 
 def _rectangular(value: Any) -> np.ndarray | None:
+    plain = plain_array(value)
+    if isinstance(plain, list | tuple):
+        plain = [plain_array(part) for part in plain]
     try:
-        return np.asarray(value)
+        return np.asarray(plain)
     except ValueError:
         return None
 
@@ -109,6 +113,8 @@ def _as_stack(squares: Any) -> np.ndarray:
         raise InvalidInput(f"give a square as n rows of n symbols, or a list of such, not {_shown(squares, array)}")
     if array.shape[-2] != array.shape[-1]:
         raise InvalidInput(f"a square needs as many rows as columns, not {array.shape[-2]} rows of {array.shape[-1]}")
+    if array.dtype.kind == "f" and np.isnan(array).any():
+        raise InvalidInput(f"the cell at {np.argwhere(np.isnan(array))[0].tolist()} is NaN; give each cell a symbol")
     return array[None] if array.ndim == 2 else array
 
 
@@ -129,8 +135,9 @@ def _latin_fault(square: np.ndarray) -> str:
 
 
 def _passes(check: Any, squares: Any) -> bool:
+    given = _as_stack(squares)  # what cannot be read as squares is an error, not a "no"
     try:
-        check(squares)
+        check(given)
     except TooLarge:
         raise
     except InvalidInput:

@@ -1,5 +1,7 @@
 """What a search for a subcode returns."""
 
+from collections.abc import Iterable
+
 import numpy as np
 
 from codedesign.codes.code import ConstraintCode
@@ -9,7 +11,8 @@ from codedesign.codes.codebook import Codebook
 class Subcode(Codebook):
     """Words at `distance` or more from each other, in lexicographic order.
 
-    No such subcode has more than `upper` words, and `reason`, which reads after "by", says why.
+    No such subcode has more than `upper` words, and `reason`, which reads after "by", says why. The words of a
+    named codebook keep their `names`.
     """
 
     def __init__(
@@ -22,8 +25,9 @@ class Subcode(Codebook):
         distance: int,
         upper: int,
         reason: str,
+        names: Iterable[str] | None = None,
     ) -> None:
-        super().__init__(packed, length, code=code, complete=complete)
+        super().__init__(packed, length, code=code, complete=complete, names=names)
         self.distance, self.upper, self.reason = distance, upper, reason
 
     @property

@@ -157,4 +157,13 @@ def _checked(
         distance=distance,
         upper=incumbent.upper,
         reason=incumbent.reason,
+        names=_names_in(code, words) if isinstance(code, Codebook) else None,
     )
+
+
+def _names_in(book: Codebook, words: np.ndarray) -> list[str] | None:
+    """Return the name of each of these words of the book. One that is listed twice has its first name."""
+    if book.names is None:
+        return None
+    keys, first = np.unique(sort_keys(book.packed), return_index=True)
+    return [book.names[index] for index in first[np.searchsorted(keys, sort_keys(words))]]

@@ -1,5 +1,6 @@
 """Checks of users' arguments. Each returns the plain value, or raises `InvalidInput` showing the bad one."""
 
+import contextlib
 import math
 import numbers
 import operator
@@ -9,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from codedesign.support.arrays import plain_array, without_names
 from codedesign.support.errors import InvalidInput
 
 
@@ -49,12 +51,9 @@ def generator(seed: int | np.random.Generator | None) -> np.random.Generator:
 def bit_rows(name: str, rows: Any, width: int | None = None) -> np.ndarray:
     """Accept one row or several of 0 and 1, as numbers or as strings, and return them as 2-D uint8.
 
-    `name` is what one row is called, such as "word".
+    `name` is what one row is called, such as "word". Data frames, series and sparse arrays are taken too.
     """
-    if isinstance(rows, str):
-        rows = [rows]
-    if isinstance(rows, list | tuple) and rows and all(isinstance(row, str) for row in rows):
-        rows = [[int(bit) if bit in "01" else -1 for bit in "".join(row.split())] for row in rows]
+    rows = _spelled_out(plain_array(without_names(rows, width)[0]), width)
     try:
         array = np.asarray(rows)
     except ValueError:
@@ -74,3 +73,37 @@ def bit_rows(name: str, rows: Any, width: int | None = None) -> np.ndarray:
         if len(wrong):
             raise InvalidInput(f"the {name} in row {wrong[0, 0]} is not 0 or 1 at position {wrong[0, 1]}")
     return np.ascontiguousarray(array, np.uint8)
+
+
+def _spelled_out(rows: Any, width: int | None) -> Any:
+    """Turn strings into rows of numbers, with -1 for whatever is not a bit."""
+    if isinstance(rows, np.ndarray) and rows.dtype.kind in "US":
+        rows = rows.astype(str).tolist()
+    if isinstance(rows, str):
+        rows = [rows]
+    if not isinstance(rows, list | tuple) or not rows:
+        return rows
+    if all(isinstance(row, list | tuple) and row and all(bit in ("0", "1") for bit in map(_text, row)) for row in rows):
+        rows = ["".join(row) for row in rows]
+    if not all(isinstance(row, str) for row in rows):
+        return rows
+    if len(rows) == width and all(len(row) == 1 for row in rows):
+        rows = ["".join(rows)]
+    return [[int(bit) if bit in "01" else -1 for bit in "".join(row.split())] for row in rows]
+
+
+def _text(value: Any) -> str | None:
+    return value if isinstance(value, str) else None
+
+
+def one_word(word: Any, shape: tuple[int, ...]) -> np.ndarray:
+    """Accept one word, flat or laid out in `shape`, as a single row."""
+    word = plain_array(without_names(word)[0])
+    with contextlib.suppress(ValueError):  # `bit_rows` says which of several rows is uneven
+        word = np.ravel(word) if len(shape) > 1 and np.shape(word) == shape else word
+    rows = bit_rows("word", word)
+    if rows.shape in (shape, (math.prod(shape), 1)):
+        rows = rows.reshape(1, -1)
+    if len(rows) != 1:
+        raise InvalidInput(f"`in` takes one word, not {len(rows)} rows; a code's `contains` takes several")
+    return rows

@@ -1,0 +1,100 @@
+"""Which columns of a table hold the words, and which their names. Files and data frames share these rules."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+WORD_HEADING = re.compile(r"(?:binary[ _.]?)?(?:(?:code[ _.]?)?words?|barcodes?|code)|bits|bit[ _.]?string", re.I)
+NAME_HEADING = re.compile(r"(?:gene|target|probe)s?(?:[ _.]?(?:name|symbol))?|names?", re.I)
+LABEL_HEADING = re.compile(
+    r"|#|unnamed: 0|\.\.\.1|(?:\w+[ _.])?(?:id|idx|index|name|label|no\.?|nr|number)|block|line|row|plots?|weight|size"
+    rf"|{NAME_HEADING.pattern}",
+    re.I,
+)
+_FLAG_HEADING = re.compile(
+    r"(?:is|has|in)[ _.].*|.*(?:blank|control|flag|used|valid|keep|active|express|select).*", re.I
+)
+_KINDS = {
+    "bit": re.compile(r"[-+]?[01](?:\.0*)?"),
+    "boolean": re.compile(r"true|false", re.I),
+    "word": re.compile(r"[01 ]+|[-+1 ]*1|1[.,]?[01]*e\+[0-9]+", re.I),
+    "number": re.compile(r"[-+]?[0-9][-+0-9.,e]*", re.I),
+}
+
+
+class Columns(NamedTuple):
+    bits: list[int]
+    name: int | None
+    doubtful: list[int]
+    """Those of `bits` that may be something else, such as a flag."""
+
+
+def column_kind(cells: Sequence[str]) -> str:
+    """Say what most cells hold: a "bit", a "boolean", a "word" of several bits, another "number", or "text"."""
+    kinds = Counter(next((kind for kind, form in _KINDS.items() if form.fullmatch(cell)), "text") for cell in cells)
+    if 2 * kinds["text"] > len(cells):
+        return "text"
+    if 2 * (kinds["number"] + kinds["text"]) > len(cells):
+        return "number"
+    return max(("word", "bit", "boolean"), key=kinds.__getitem__)
+
+
+def is_counting(cells: Sequence[str]) -> bool:
+    """Say whether the cells count up from 0 or from 1."""
+    counts = [str(number) for number in range(len(cells) + 1)]
+    return list(cells) in (counts[:-1], counts[1:])
+
+
+def stem(name: str) -> str:
+    """Return a name without its numbers, so that b1 and b12 are alike."""
+    return re.sub(r"[0-9]+", "0", name.lower())
+
+
+def choose_columns(heading: Sequence[str] | None, columns: Sequence[Sequence[str]]) -> Columns:
+    """Choose by the first cells of each column. A damaged column of bits is kept, for the reader to refuse."""
+    kinds = [column_kind(column) for column in columns]
+    holding = [index for index, kind in enumerate(kinds) if kind not in ("text", "number")]
+    doubtful: list[int] = []
+    if heading is None:
+        numbered = len(columns) > 1 and is_counting(columns[0]) and "2" in columns[0]
+        bits = _span([index for index, kind in enumerate(kinds) if kind != "text"][numbered:])
+    elif headed := [index for index in holding if WORD_HEADING.fullmatch(heading[index])]:
+        bits, doubtful = headed, headed[1:]
+    else:
+        unlabelled = [index for index, name in enumerate(heading) if not LABEL_HEADING.fullmatch(name)]
+        stems = {stem(heading[index]) for index in holding if index in unlabelled}
+        alike = _span([index for index in unlabelled if stem(heading[index]) in stems])
+        bits = [index for index in alike if index in unlabelled or not heading[index]]
+        doubtful = _odd_ones(bits, heading, kinds)
+    return Columns(bits, _name_column(heading, columns, kinds, bits), doubtful)
+
+
+def _span(indices: list[int]) -> list[int]:
+    return list(range(indices[0], indices[-1] + 1)) if indices else []
+
+
+def _odd_ones(bits: list[int], heading: Sequence[str], kinds: list[str]) -> list[int]:
+    """Return the columns that stand out from the rest, by their contents or by their headings."""
+    if len(words := [index for index in bits if kinds[index] == "word"]) == 1:
+        return [index for index in bits if index not in words]
+    stems = Counter(stem(heading[index]) for index in bits)
+    traits = (
+        lambda index: kinds[index] == "boolean",
+        lambda index: _FLAG_HEADING.fullmatch(heading[index]) is not None,
+        lambda index: "0" not in stem(heading[index]),
+        lambda index: len(heading[index]) > 1 and not heading[index][-1].isdigit(),
+        lambda index: len(stems) == 2 and stems[stem(heading[index])] == 1,
+    )
+    groups = ([index for index in bits if has(index)] for has in traits)
+    return sorted({index for group in groups if 2 * len(group) < len(bits) for index in group})
+
+
+def _name_column(
+    heading: Sequence[str] | None, columns: Sequence[Sequence[str]], kinds: list[str], bits: list[int]
+) -> int | None:
+    others = [index for index in range(len(columns)) if index not in bits]
+    headed = [index for index in others if heading and NAME_HEADING.fullmatch(heading[index])]
+    texts = [index for index in others if kinds[index] == "text" and any(columns[index])]
+    ids = [index for index in others if heading and re.search(r"(?:id|label)$", heading[index], re.I)]
+    return next(iter(headed + texts + ids), None)
