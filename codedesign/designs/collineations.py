@@ -6,8 +6,8 @@ import numpy as np
 
 from codedesign.designs.fields import prime_factors
 from codedesign.designs.net_symmetry import block_graph
+from codedesign.designs.plane_incidence import Incidence
 from codedesign.designs.plane_invariants import colours, is_desarguesian
-from codedesign.designs.planes import ProjectivePlane
 from codedesign.support.errors import TooLarge
 from codedesign_solvers.groups import CanonicalForm, IncidenceGraph, orbit_labels
 
@@ -18,7 +18,7 @@ MAX_OTHER_ORDER = 49
 class Collineations:
     """A Desarguesian plane is recognised from its coordinates, and needs the graph only for an explicit map."""
 
-    def __init__(self, plane: ProjectivePlane) -> None:
+    def __init__(self, plane: Incidence) -> None:
         self._lines, self._plane = plane.lines, plane
         self.desarguesian = is_desarguesian(plane)
 

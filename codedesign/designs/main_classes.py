@@ -13,12 +13,11 @@ from math import factorial
 
 import numpy as np
 
-from codedesign.designs.exact_cover import exact_covers
 from codedesign.designs.net_symmetry import SeenNets, block_graph
 from codedesign.designs.nets import Net
-from codedesign.designs.square_invariants import cycle_invariants
 from codedesign.support.arguments import integer
 from codedesign.support.errors import TooLarge
+from codedesign_solvers.designs import cycle_invariants, exact_covers
 
 MAX_ORDER = 7
 

@@ -6,8 +6,8 @@ from itertools import combinations
 import numpy as np
 
 from codedesign.designs.nets import Net
-from codedesign.designs.square_invariants import cycle_invariants
 from codedesign_solvers.core import UNLIMITED, Budget, Constraint, System
+from codedesign_solvers.designs import cycle_invariants
 from codedesign_solvers.groups import IncidenceGraph
 
 

@@ -6,18 +6,18 @@ Colours that tell the orbits apart bring that down to milliseconds.
 
 import numpy as np
 
-from codedesign.designs.planes import ProjectivePlane
+from codedesign.designs.plane_incidence import Incidence
 from codedesign_solvers.core import progress
-from codedesign_solvers.kernels import kernel
+from codedesign_solvers.designs import intercalates
 
 
-def is_desarguesian(plane: ProjectivePlane) -> bool:
+def is_desarguesian(plane: Incidence) -> bool:
     """Say whether the plane is a translation plane whose multiplication is that of a field."""
     slopes = _quasifield(plane, 0)
     return slopes is not None and np.array_equal(slopes[:, slopes], slopes[:, slopes].swapaxes(0, 1))
 
 
-def colours(plane: ProjectivePlane) -> tuple[np.ndarray, np.ndarray]:
+def colours(plane: Incidence) -> tuple[np.ndarray, np.ndarray]:
     """Return a colour for each point and for each line."""
     points, lines = map(_ranks, _sign_products(plane) if plane.order % 2 else _fano_counts(plane))
     if points.any() or lines.any():
@@ -25,11 +25,11 @@ def colours(plane: ProjectivePlane) -> tuple[np.ndarray, np.ndarray]:
     return _translation_lines(plane.dual()), _translation_lines(plane)  # signs miss some semifield planes
 
 
-def _translation_lines(plane: ProjectivePlane) -> np.ndarray:
+def _translation_lines(plane: Incidence) -> np.ndarray:
     return np.array([_quasifield(plane, line) is not None for line in range(len(plane.lines))], int)
 
 
-def _quasifield(plane: ProjectivePlane, line: int) -> np.ndarray | None:
+def _quasifield(plane: Incidence, line: int) -> np.ndarray | None:
     """If this is a translation line, return each non-zero slope as a map of the additive group.
 
     It is one exactly when the other lines read c = slope(r) + intercept, with a group's sum and additive slopes.
@@ -54,7 +54,7 @@ def _ranks(multisets: np.ndarray) -> np.ndarray:
     return np.array([rank[key] for key in keys])
 
 
-def _sign_products(plane: ProjectivePlane) -> tuple[np.ndarray, np.ndarray]:
+def _sign_products(plane: Incidence) -> tuple[np.ndarray, np.ndarray]:
     """Conway's fingerprint, which separates well at odd orders and hardly at all at even ones.
 
     A point off a line matches the line's points with its own lines, by a permutation that has a sign. Renumbering
@@ -77,33 +77,11 @@ def _sign_products(plane: ProjectivePlane) -> tuple[np.ndarray, np.ndarray]:
     return np.abs(signs @ signs.T), np.abs(signs.T @ signs)
 
 
-def _fano_counts(plane: ProjectivePlane) -> tuple[np.ndarray, np.ndarray]:
+def _fano_counts(plane: Incidence) -> tuple[np.ndarray, np.ndarray]:
     """Count the subplanes of order 2 that hold each point together with each of its lines."""
     by_line = np.empty(plane.lines.shape, np.int64)
     with progress("colouring the plane", len(by_line)) as advance:
         for line in range(len(by_line)):
-            by_line[line] = _intercalates(plane.net(line).labels.astype(np.uint8), plane.order)
+            by_line[line] = intercalates(plane.net(line).labels.astype(np.uint8), plane.order)
             advance(1)
     return by_line.ravel()[np.argsort(plane.lines, axis=None)].reshape(by_line.shape), by_line
-
-
-@kernel
-def _intercalates(labels: np.ndarray, order: int) -> np.ndarray:
-    """For each class, count the 2 × 2 subsquares in the Latin squares that it forms with any two other classes."""
-    totals = np.zeros(len(labels), np.int64)
-    square = np.empty((order, order), np.uint8)
-    column_of = np.empty((order, order), np.uint8)
-    for symbols in range(len(labels)):
-        for columns in range(symbols):
-            for rows in range(columns):
-                for point in range(order * order):
-                    square[labels[rows, point], labels[columns, point]] = labels[symbols, point]
-                    column_of[labels[rows, point], labels[symbols, point]] = labels[columns, point]
-                found = 0
-                for lower in range(order):
-                    for upper in range(lower):
-                        for column in range(order):
-                            found += square[upper, column_of[lower, square[upper, column]]] == square[lower, column]
-                for member in (rows, columns, symbols):
-                    totals[member] += found // 2
-    return totals

@@ -12,6 +12,7 @@ from codedesign.designs.existence import check_cells, checked_order, why_no_plan
 from codedesign.designs.fields import prime_power
 from codedesign.designs.latin import first_repeat, integer_array
 from codedesign.designs.nets import Classes, Net
+from codedesign.designs.plane_incidence import Incidence
 from codedesign.support.arguments import choice, integer
 from codedesign.support.errors import DoesNotExist, InvalidInput, NoKnownConstruction
 from codedesign_solvers.core import progress
@@ -67,18 +68,14 @@ class ProjectivePlane:
     def net(self, line: int = 0, classes: Classes | None = None) -> Net:
         """Return the net left by deleting a line. Class i is the lines through its point i; 0 and 1 are the grid."""
         line = integer("line", line, 0, len(self.lines) - 1)
-        through = self.pencils[self.lines[line]]
-        parallels = self.lines[through[through != line]].reshape(self.order + 1, self.order, -1)
-        labels = np.empty((self.order + 1, len(self.lines)), np.int64)
-        labels[np.arange(self.order + 1)[:, None, None], parallels] = np.arange(self.order)[:, None]
-        design = Net.unchecked(np.delete(labels, self.lines[line], axis=1), self.order).on_grid()
+        design = Incidence(self.lines, self.pencils).net(line)
         return design if classes is None else design.select(classes)
 
     @cached_property
     def _collineations(self) -> "Collineations":
         from codedesign.designs.collineations import Collineations
 
-        return Collineations(self)
+        return Collineations(Incidence(self.lines, self.pencils))
 
     def group_order(self) -> int:
         """Return the number of collineations: the permutations of the points that carry lines to lines."""

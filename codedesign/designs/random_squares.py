@@ -1,4 +1,4 @@
-"""Random Latin squares, by Jacobson and Matthews' Markov chain."""
+"""Random Latin squares."""
 
 import numpy as np
 
@@ -6,11 +6,9 @@ from codedesign.designs.fields import abelian_group
 from codedesign.designs.latin import check_latin
 from codedesign.support.arguments import generator, integer
 from codedesign.support.errors import TooLarge
-from codedesign_solvers.core import progress
-from codedesign_solvers.kernels import inline, kernel
+from codedesign_solvers.designs import shuffle_square
 
 MAX_ORDER = 512
-_STEPS_A_SLICE = 500_000
 
 
 def random_latin_square(order: int, seed: int | np.random.Generator | None = None) -> np.ndarray:
@@ -22,52 +20,7 @@ def random_latin_square(order: int, seed: int | np.random.Generator | None = Non
     order, random = integer("order", order, 1), generator(seed)
     if order > MAX_ORDER:
         raise TooLarge(f"a random Latin square may have order at most {MAX_ORDER}, not {order:,}")
-    symbol_at = abelian_group([order])
-    column_of = np.argsort(symbol_at, axis=1)
-    row_of = column_of.copy()
-    moves, moves_a_slice = order**2 + 200, _STEPS_A_SLICE // order  # a move takes about `order` steps
-    with progress("shuffling the square", moves) as advance:
-        for done in range(0, moves, moves_a_slice):
-            _walk(symbol_at, column_of, row_of, min(moves_a_slice, moves - done), random)
-            advance(moves_a_slice)
+    square = abelian_group([order])
+    shuffle_square(square, order**2 + 200, random)
     rows, columns, symbols = (random.permutation(order) for _ in range(3))
-    return check_latin(symbols[symbol_at[np.ix_(rows, columns)]])[0]
-
-
-@inline
-def _either_way(first: int, second: int, swap: int) -> tuple[int, int]:
-    return (second, first) if swap else (first, second)
-
-
-@kernel
-def _walk(
-    symbol_at: np.ndarray, column_of: np.ndarray, row_of: np.ndarray, moves: int, random: np.random.Generator
-) -> None:
-    """Move from Latin square to Latin square. Counting only those, not the steps between, keeps the limit uniform.
-
-    The tables are one square, indexed by [row, column], [row, symbol] and [column, symbol]. A step adds the triple
-    (row, column, symbol) and repairs the sums around a 2 × 2 × 2 box, which may leave its far corner at -1. Each line
-    through that corner then holds two entries: the next step removes one of them at random and keeps the other.
-    """
-    order = len(symbol_at)
-    for _ in range(moves):
-        triple = int(random.random() * order**3)
-        row, column, symbol = triple // order**2, triple // order % order, triple % order
-        far_row, far_column, far_symbol = row_of[column, symbol], column_of[row, symbol], symbol_at[row, column]
-        kept_row, kept_column, kept_symbol = row, column, symbol
-        while far_symbol != symbol:
-            symbol_at[row, column], column_of[row, symbol], row_of[column, symbol] = kept_symbol, kept_column, kept_row
-            symbol_at[row, far_column] = symbol_at[far_row, column] = far_symbol
-            column_of[row, far_symbol] = column_of[far_row, symbol] = far_column
-            row_of[column, far_symbol] = row_of[far_column, symbol] = far_row
-            if symbol_at[far_row, far_column] == far_symbol:
-                symbol_at[far_row, far_column] = symbol
-                column_of[far_row, far_symbol] = column
-                row_of[far_column, far_symbol] = row
-                break
-            coins = int(random.random() * 8)
-            next_row, kept_row = _either_way(row_of[far_column, far_symbol], row, coins & 1)
-            next_column, kept_column = _either_way(column_of[far_row, far_symbol], column, coins & 2)
-            next_symbol, kept_symbol = _either_way(symbol_at[far_row, far_column], symbol, coins & 4)
-            row, column, symbol = far_row, far_column, far_symbol
-            far_row, far_column, far_symbol = next_row, next_column, next_symbol
+    return check_latin(symbols[square[np.ix_(rows, columns)]])[0]

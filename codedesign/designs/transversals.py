@@ -6,13 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from codedesign.designs.exact_cover import exact_covers
 from codedesign.designs.existence import why_no_net
 from codedesign.designs.latin import are_orthogonal
 from codedesign.designs.nets import Net
 from codedesign.support.arguments import integer
 from codedesign.support.errors import DoesNotExist, TooLarge
 from codedesign_solvers.core import Budget, progress
+from codedesign_solvers.designs import exact_covers
 
 MAX_ORDER = 128
 MAX_LISTED = 2_000_000

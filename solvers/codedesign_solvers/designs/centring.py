@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from codedesign_solvers.designs.tuning import MAX_CENTRING_STEPS
 from codedesign_solvers.kernels import kernel, new_stream, random_below
 
 
@@ -17,9 +18,9 @@ def central_word(matrix: np.ndarray, random: np.random.Generator) -> np.ndarray:
             basis.append(row / math.sqrt(norm))
     projection = np.round(2**20 * sum(np.outer(unit, unit) for unit in basis)).astype(np.int64)
     signs = 2 * random.integers(2, size=matrix.shape[1]) - 1
-    return (_centred(projection, signs, min(300 * matrix.shape[1] ** 2, 10**6), new_stream(random)) > 0).astype(
-        np.uint8
-    )
+    return (
+        _centred(projection, signs, min(300 * matrix.shape[1] ** 2, MAX_CENTRING_STEPS), new_stream(random)) > 0
+    ).astype(np.uint8)
 
 
 @kernel

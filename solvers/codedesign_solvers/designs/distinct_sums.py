@@ -11,14 +11,12 @@ import math
 import numpy as np
 
 from codedesign_solvers.core import Budget
+from codedesign_solvers.designs.tuning import COLD, HOT, PROPOSALS_A_MOVE
 from codedesign_solvers.kernels import kernel, new_stream, random_below, trailing_zeros
 
 MAX_SUMS = 2**19
 MAX_ANNEALED_LENGTH = 56
 """A column is a bit mask, and needs no more rows than there are columns."""
-
-_PROPOSALS = 300
-_HOT, _COLD = 0.12, 0.01
 
 
 class _Columns:
@@ -48,7 +46,7 @@ def annealed_matrix(length: int, terms: int, moves: int, random: np.random.Gener
         rows += 1
     for move in range(moves):
         budget.check()
-        columns.move(move % length, _HOT + (_COLD - _HOT) * move / moves)
+        columns.move(move % length, HOT + (COLD - HOT) * move / moves)
     return (columns.masks >> np.arange(rows)[:, None] & 1).astype(np.uint8)
 
 
@@ -56,7 +54,7 @@ def _filled(length: int, terms: int, rows: int, random: np.random.Generator, bud
     columns = _Columns(length, terms, rows, random)
     for point in range(length):
         budget.check()
-        if not any(columns.move(point, _COLD) for _ in range(10)):
+        if not any(columns.move(point, COLD) for _ in range(10)):
             return None
     return columns
 
@@ -135,7 +133,7 @@ def _move(
         growth = 1 + _growth(inverse, masks[point])
         for rest in sums:
             _forget(table, rest + hashes[point])
-    for _ in range(_PROPOSALS):
+    for _ in range(PROPOSALS_A_MOVE):
         mask = masks[point if random_below(state, 2) else random_below(state, len(masks))] | 1
         for _ in range(1 + random_below(state, 4)):
             mask ^= 2 << random_below(state, len(row_hashes) - 1)

@@ -4,10 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from codedesign_solvers.designs.tuning import COVER_WORK_A_SLICE, COVERS_A_SLICE
 from codedesign_solvers.kernels import kernel, popcount, trailing_zeros
-
-_WORK_A_SLICE = 20_000_000
-_COVERS_A_SLICE = 16_384
 
 
 def exact_covers(options: np.ndarray, items: int) -> Iterator[np.ndarray]:
@@ -26,9 +24,9 @@ def exact_covers(options: np.ndarray, items: int) -> Iterator[np.ndarray]:
     untried = np.tile(holders[0], (levels, 1))
     covered = np.zeros((levels, items), bool)
     chosen = np.zeros(levels, np.int64)
-    depth, steps = 0, max(1, _WORK_A_SLICE // (holders.size + 4 * items))
+    depth, steps = 0, max(1, COVER_WORK_A_SLICE // (holders.size + 4 * items))
     while depth >= 0:
-        covers = np.empty((_COVERS_A_SLICE, levels), np.int64)
+        covers = np.empty((COVERS_A_SLICE, levels), np.int64)
         depth, found = _search(options, holders, alive, untried, covered, chosen, depth, steps, covers)
         yield covers[:found].copy()
 
@@ -49,6 +47,7 @@ def _search(
 
     `alive[depth]` is the bitset of options disjoint from those chosen above, and `untried[depth]` those of them left
     for one uncovered item. A cover holds that item exactly once, so the branches miss no cover and repeat none.
+    Every index and count is an int64 no larger than the number of options or items.
     """
     limbs, found = holders.shape[1], 0
     while depth >= 0 and steps > 0 and found < len(covers):

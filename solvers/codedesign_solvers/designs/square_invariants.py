@@ -1,4 +1,4 @@
-"""A cheap number that Latin squares of one main class share."""
+"""Cheap numbers that equivalent Latin squares and nets share."""
 
 import numpy as np
 
@@ -13,7 +13,10 @@ def _scrambled(value: int) -> int:
 
 @kernel
 def cycle_invariants(squares: np.ndarray) -> np.ndarray:
-    """Hash the short cycles between every two rows, columns and symbols of uint8 squares. Sums ignore their order."""
+    """Hash the short cycles between every two rows, columns and symbols of uint8 squares. Sums ignore their order.
+
+    The sums wrap modulo 2⁶⁴ by design: they stay invariant, and a clash only leaves more to the canonical forms.
+    """
     order = squares.shape[1]
     invariants = np.zeros(len(squares), np.int64)
     forward = np.empty((3, order, order), np.uint8)
@@ -43,3 +46,28 @@ def cycle_invariants(squares: np.ndarray) -> np.ndarray:
                 total += _scrambled(by_line[line])
             invariants[index] += _scrambled(total)
     return invariants
+
+
+@kernel
+def intercalates(labels: np.ndarray, order: int) -> np.ndarray:
+    """For each class, count the 2 × 2 subsquares in the Latin squares that it forms with any two other classes.
+
+    The labels are uint8, so n is at most 256, and a total is below n⁵.
+    """
+    totals = np.zeros(len(labels), np.int64)
+    square = np.empty((order, order), np.uint8)
+    column_of = np.empty((order, order), np.uint8)
+    for symbols in range(len(labels)):
+        for columns in range(symbols):
+            for rows in range(columns):
+                for point in range(order * order):
+                    square[labels[rows, point], labels[columns, point]] = labels[symbols, point]
+                    column_of[labels[rows, point], labels[symbols, point]] = labels[columns, point]
+                found = 0
+                for lower in range(order):
+                    for upper in range(lower):
+                        for column in range(order):
+                            found += square[upper, column_of[lower, square[upper, column]]] == square[lower, column]
+                for member in (rows, columns, symbols):
+                    totals[member] += found // 2
+    return totals

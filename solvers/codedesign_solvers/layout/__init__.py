@@ -1,0 +1,3 @@
+"""The placement of a decoder's nodes on a grid."""
+
+from codedesign_solvers.layout.annealing import annealed_cells
