@@ -78,13 +78,19 @@ class Solver:
 
         self._solver = pysat.solvers.Solver(name="cadical195", with_proof=with_proof)
         self._solver.append_formula(formula.clauses if formula else [])
-        self._worker = ThreadPoolExecutor(1)
+        self._worker, self._with_proof = ThreadPoolExecutor(1), with_proof
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_error: object) -> None:
         self._worker.shutdown()
+        if self._with_proof:
+            import pysolvers
+
+            # PySAT closes the proof's descriptor under its C stream. What stays in that stream's buffer would be
+            # written at exit into whichever of the user's files has the descriptor by then.
+            pysolvers.flushpr(self._solver.solver.prfp)
         self._solver.delete()
 
     def add(self, clause: Iterable[int]) -> None:
