@@ -1,6 +1,5 @@
 """Certificates of a minimum distance: a folder with the claim, its DIMACS formula and a DRAT refutation."""
 
-import hashlib
 import json
 from pathlib import Path
 from typing import Annotated, Literal
@@ -13,9 +12,9 @@ from codedesign.codes.code import ConstraintCode, require_code
 from codedesign.codes.display import bit_string
 from codedesign.support.errors import CodeDesignError, InvalidInput
 from codedesign.support.outputs import save_outputs
-from codedesign.support.storage import PathLike, as_path
-from codedesign_solvers.core import Budget, Constraint
-from codedesign_solvers.proofs import Claim, Encoding, proof_fault
+from codedesign.support.storage import PathLike, as_path, as_written
+from codedesign_solvers.core import Budget, Constraint, fingerprint
+from codedesign_solvers.proofs import Claim, Encoding, proof_fault, prove
 
 FORMAT = "codedesign-certificate"
 VERSION = 1
@@ -43,7 +42,8 @@ class _Manifest(BaseModel):
 def check_certificate(path: PathLike, code: ConstraintCode | None = None, *, seconds: float | None = None) -> Distance:
     """Return the distance that a certificate proves, or raise `InvalidCertificate` naming what fails.
 
-    Without `code`, it is the distance of the constraints that the certificate itself lists.
+    `path` is its folder. Without `code`, it is the distance of the constraints that the certificate itself lists.
+    Running out of `seconds` raises `OutOfTime`.
     """
     budget, folder = Budget(seconds), as_folder(path)
     code = None if code is None else require_code(code)
@@ -51,7 +51,7 @@ def check_certificate(path: PathLike, code: ConstraintCode | None = None, *, sec
     constraints = [Constraint(tuple(points), low, high) for points, low, high in manifest.constraints]
     words = [list(map(int, word)) for word in manifest.witness]
     claim = Claim(manifest.length, constraints, words, manifest.symmetries, manifest.covers)
-    if fault := _code_fault(claim, code) or claim.fault() or _refutation_fault(claim, manifest, folder, budget):
+    if fault := _code_fault(claim, code) or claim.fault(budget) or _refutation_fault(claim, manifest, folder, budget):
         raise InvalidCertificate(f"the certificate in {folder} fails: {fault}")
     witness = np.array(words, np.uint8) if claim.distance else None
     method = "a checked DRAT proof" + (f" with {len(claim.symmetries):,} symmetries" if claim.symmetries else "")
@@ -77,25 +77,25 @@ def already_certified(folder: Path, code: ConstraintCode, budget: Budget) -> boo
 
 
 def write_certificate(folder: Path, code: ConstraintCode, pair: np.ndarray | None, budget: Budget, force: bool) -> None:
-    """Prove that the pair is a closest one. The manifest is written last, so half a certificate is never seen."""
-    from codedesign_solvers.proofs import prove
-
-    claim, dimacs, drat = prove(code.system, pair, budget)
+    """Prove that the pair is a closest one. Nothing is replaced until the proof is checked and all is on disk."""
+    claim, encoding, drat = prove(code.system, pair, budget)
     manifest = {
         "format": FORMAT,
         "version": VERSION,
         "distance": claim.distance,
         "witness": [bit_string(np.array(word)) for word in claim.words],
-        "proof_sha256": hashlib.sha256(drat).hexdigest(),
+        "proof_sha256": fingerprint(drat),
         "length": claim.length,
         "constraints": claim.constraints,
         "covers": claim.covers,
         "symmetries": claim.symmetries,
     }
     fields = ",\n".join(f' "{name}": {json.dumps(value, separators=(",", ":"))}' for name, value in manifest.items())
-    files = {folder / FORMULA: dimacs, folder / PROOF: drat, folder / MANIFEST: f"{{\n{fields}\n}}\n".encode()}
-    if force:
-        (folder / MANIFEST).unlink(missing_ok=True)
+    files = {
+        folder / FORMULA: encoding.dimacs(),
+        folder / PROOF: drat,
+        folder / MANIFEST: f"{{\n{fields}\n}}\n".encode(),
+    }
     save_outputs(files, force)
 
 
@@ -104,7 +104,7 @@ def _read_manifest(folder: Path) -> _Manifest:
     if not path.is_file():
         raise InvalidInput(f"{folder} holds no certificate: it has no {MANIFEST}")
     try:
-        return _Manifest.model_validate_json(path.read_bytes())
+        return _Manifest.model_validate_json(as_written(path.read_bytes()))
     except ValidationError as error:
         problems = error.errors()
     for problem in problems:
@@ -132,9 +132,9 @@ def _refutation_fault(claim: Claim, manifest: _Manifest, folder: Path, budget: B
     for name in FORMULA, PROOF:
         if not (folder / name).is_file():
             return f"{name} is missing"
-    encoding, drat = Encoding(claim, budget), (folder / PROOF).read_bytes()
-    if (folder / FORMULA).read_bytes() != encoding.dimacs():
+    encoding, drat = Encoding(claim, budget), as_written((folder / PROOF).read_bytes())
+    if as_written((folder / FORMULA).read_bytes()) != encoding.dimacs():
         return f"{FORMULA} is not the formula of the claim"
-    if hashlib.sha256(drat).hexdigest() != manifest.proof_sha256:
+    if fingerprint(drat) != manifest.proof_sha256:
         return f"{PROOF} has been cut short or altered"
     return proof_fault(encoding.variables, encoding.clauses, drat, budget)

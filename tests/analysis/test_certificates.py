@@ -8,6 +8,8 @@ from pathlib import Path
 import pytest
 
 import codedesign as cd
+from codedesign_solvers.backends import Solver
+from tests.disks import files_limited_to, with_windows_line_ends
 from tests.oracles import brute_distance, brute_force, irregular_code, shuffled
 from tests.reference import build, rows_with
 
@@ -150,3 +152,28 @@ def test_no_certificate_without_time_constraints_or_room():
     with pytest.raises(cd.TooLarge, match="without a certificate"):
         cd.minimum_distance(cd.kwta_code(2000), certificate="proof")
     assert not Path("proof").exists()
+
+
+def contents(folder):
+    return {path.name: path.read_bytes() for path in folder.iterdir()}
+
+
+@pytest.mark.parametrize("room", [100, 5000, 40_000])
+def test_a_full_disk_gives_no_certificate_and_keeps_the_old_one(folder, room):
+    before = contents(folder)
+    with files_limited_to(room), pytest.raises(OSError):
+        cd.minimum_distance(cd.net_code(7, 4), certificate=folder, force=True)
+    assert contents(folder) == before
+
+
+def test_a_proof_that_lost_its_middle_is_no_certificate(monkeypatch):
+    whole = Solver.proof
+    monkeypatch.setattr(Solver, "proof", lambda solver: b"".join(whole(solver).splitlines(keepends=True)[-3:]))
+    with pytest.raises(OSError, match="cut short"):
+        cd.minimum_distance(cd.net_code(7, 4), certificate="proof")
+    assert not Path("proof").exists()
+
+
+def test_windows_line_ends_change_nothing(folder):
+    with_windows_line_ends(*folder.iterdir())
+    assert round_trip(cd.net_code(7, 6), folder) == 14

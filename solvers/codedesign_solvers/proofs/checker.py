@@ -1,17 +1,22 @@
 """A forward checker for DRAT refutations whose lemmas all follow by unit propagation, as CaDiCaL's do.
 
 Literal v is stored as 2v and -v as 2v + 1. The clauses and the lines of the proof form one sequence of steps.
+Literals and watches are 32-bit, which the limits on variables and steps allow for. Positions are 64-bit.
 """
 
 from collections import defaultdict
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
-from codedesign_solvers.core import UNLIMITED, Budget, progress
+from codedesign_solvers.core import UNLIMITED, Budget, TooLarge, progress
 from codedesign_solvers.kernels import kernel
 
+MAX_VARIABLES = MAX_STEPS = 2**30 - 2
+
 _DELETION = 2**40
+_BYTES_A_SLICE = 2**22
 _VISITS_A_SLICE = 2_000_000
 _RUNNING, _REFUTED, _UNJUSTIFIED = range(3)
 
@@ -33,15 +38,18 @@ class _Database(NamedTuple):
 
 def proof_fault(variables: int, clauses: list[list[int]], proof: bytes, budget: Budget = UNLIMITED) -> str | None:
     """Return None if the text of a DRAT proof refutes the clauses, and otherwise say why it does not."""
+    if variables > MAX_VARIABLES:
+        raise TooLarge(f"a proof is checked for up to {MAX_VARIABLES:,} variables, not {variables:,}")
     try:
-        lines = np.fromstring(proof.replace(b"d", b"%d" % _DELETION), np.int64, sep=" ")
+        lines = _numbers(proof, budget)
     except ValueError:
         return "the proof is not DRAT text"
     if ((lines < -variables) | ((lines > variables) & (lines != _DELETION))).any():
         return "the proof uses a variable that is not in the formula"
     if lines[-2:].tolist() not in ([0], [0, 0]):
         return "the proof does not end with the empty clause"
-    given = np.array([literal for clause in clauses for literal in (*clause, 0)], np.int64)
+    ends = np.cumsum(np.fromiter(map(len, clauses), np.int64))
+    given = np.insert(np.fromiter(chain.from_iterable(clauses), np.int64), ends, 0)
     database = _load(variables, np.concatenate([given, lines]), budget)
     step = assigned = 0
     status, steps = _RUNNING, len(database.deletes)
@@ -54,8 +62,22 @@ def proof_fault(variables: int, clauses: list[list[int]], proof: bytes, budget: 
     return None if status == _REFUTED else f"step {step - len(clauses) + 1:,} of the proof does not follow"
 
 
+def _numbers(proof: bytes, budget: Budget) -> np.ndarray:
+    """Read whole lines, a slice at a time. A number too long for 64 bits becomes the largest, which is no variable."""
+    parts, start = [np.zeros(0, np.int64)], 0
+    while start < len(proof):
+        budget.check()
+        end = proof.find(b"\n", start + _BYTES_A_SLICE) + 1 or len(proof)
+        if text := proof[start:end].strip():  # numpy reads blank text as a number
+            parts.append(np.fromstring(text.replace(b"d", b"%d" % _DELETION), np.int64, sep=" "))
+        start = end
+    return np.concatenate(parts)
+
+
 def _load(variables: int, numbers: np.ndarray, budget: Budget) -> _Database:
     ends = np.flatnonzero(numbers == 0)
+    if len(ends) > MAX_STEPS:
+        raise TooLarge(f"a formula and its proof are checked for up to {MAX_STEPS:,} lines, not {len(ends):,}")
     is_deletion = numbers[np.append(0, ends[:-1] + 1)] == _DELETION
     is_literal = (numbers != 0) & (numbers != _DELETION)
     literals = (2 * np.abs(numbers[is_literal]) + (numbers[is_literal] < 0)).astype(np.int32)
@@ -65,12 +87,16 @@ def _load(variables: int, numbers: np.ndarray, budget: Budget) -> _Database:
     hashes = np.diff(np.append(0, np.cumsum(codes[literals]))[starts])
     live: defaultdict[int, list[int]] = defaultdict(list)
     deletes = np.full(len(ends), -1)
-    for step, (key, deletion) in enumerate(zip(hashes.tolist(), is_deletion.tolist(), strict=True)):
+    involved = np.flatnonzero(np.isin(hashes, hashes[is_deletion]))
+    for steps in np.split(involved, range(2**16, len(involved), 2**16)):
         budget.check()
-        if deletion:
-            deletes[step] = live[key].pop() if live[key] else step
-        else:
-            live[key].append(step)
+        for step, key, deletion in zip(
+            steps.tolist(), hashes[steps].tolist(), is_deletion[steps].tolist(), strict=True
+        ):
+            if deletion:
+                deletes[step] = live[key].pop() if live[key] else step
+            else:
+                live[key].append(step)
     next_watch, blocker = np.zeros((2, 2 * len(ends)), np.int32)
     first_watch, trail = np.full((2, len(codes)), -1, np.int32)
     deleted, true = np.zeros(len(ends), bool), np.zeros(len(codes), bool)
@@ -82,7 +108,8 @@ def _check_steps(database: _Database, given: int, step: int, assigned: int) -> t
     """Check a slice of steps. Return the status, the next or failing step, and the length of the trail.
 
     Between steps the trail holds only literals that the `given` first clauses imply. A lemma is implied too if making
-    its literals false leads, by unit propagation, to a false clause.
+    its literals false leads, by unit propagation, to a false clause. Only a literal without a value joins the
+    trail, so that holds each variable at most once. Watch 2i + j is below 2³¹, since i is below `MAX_STEPS`.
     """
     literals, starts, true, trail = database.literals, database.starts, database.true, database.trail
     visits = 0
@@ -128,7 +155,11 @@ def _check_steps(database: _Database, given: int, step: int, assigned: int) -> t
 
 @kernel
 def _propagate(database: _Database, head: int, top: int, visits: int) -> tuple[bool, int, int]:
-    """Draw the consequences of `trail[head:top]`. Return whether a clause became false, the new top and the visits."""
+    """Draw the consequences of `trail[head:top]`. Return whether a clause became false, the new top and the visits.
+
+    Each watch of a live clause stays in exactly one literal's list, also after a conflict. Indices are bounded as in
+    `_check_steps`.
+    """
     literals, starts, _, deleted, first_watch, next_watch, blocker, true, trail = database
     while head < top:
         falsified = trail[head] ^ 1

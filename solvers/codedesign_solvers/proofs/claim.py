@@ -3,7 +3,8 @@
 Stored proofs refer to these variables and clauses, so any change here needs a new certificate version.
 """
 
-from collections.abc import Sequence
+import json
+from collections.abc import Iterator, Sequence
 from itertools import chain
 from typing import NamedTuple
 
@@ -11,6 +12,7 @@ from codedesign_solvers.core import UNLIMITED, Budget, Constraint, TooLarge
 
 MAX_COUNTER_CELLS = 600_000
 _COMPARED_PLACES = 16
+_CLAUSES_A_BATCH = 2**14
 
 
 class Claim(NamedTuple):
@@ -24,17 +26,19 @@ class Claim(NamedTuple):
     """Permutations of the points that keep the constraints, and keep a lone word."""
     covers: list[list[int]]
     """Sets of constraints, by index, that hold each point once."""
+    at_least: int | None = None
+    """In place of words: no pair is closer than this."""
 
     @property
     def distance(self) -> int | None:
-        return sum(a != b for a, b in zip(*self.words, strict=True)) if len(self.words) == 2 else None
+        return sum(a != b for a, b in zip(*self.words, strict=True)) if len(self.words) == 2 else self.at_least
 
     @property
     def order(self) -> list[int]:
         """The points as they first appear in the constraints: the order in which words are compared."""
         return list(dict.fromkeys(chain(*(points for points, _, _ in self.constraints), range(self.length))))
 
-    def fault(self) -> str | None:
+    def fault(self, budget: Budget = UNLIMITED) -> str | None:
         """Name what is untrue of the words, the symmetries or the covers, if anything."""
         everything = list(range(self.length))
         for word in self.words:
@@ -45,6 +49,7 @@ class Claim(NamedTuple):
         if len(self.words) > 2 or self.distance == 0:
             return "the witness is not two different words"
         for number, images in enumerate(self.symmetries):
+            budget.check()
             if sorted(images) != everything or self.constraints != sorted(
                 (tuple(sorted(images[point] for point in points)), low, high) for points, low, high in self.constraints
             ):
@@ -52,6 +57,7 @@ class Claim(NamedTuple):
             if len(self.words) == 1 and [self.words[0][image] for image in images] != self.words[0]:
                 return f"symmetry {number} carries the only word to another"
         for number, cover in enumerate(self.covers):
+            budget.check()
             parts = [self.constraints[index].points for index in cover if 0 <= index < len(self.constraints)]
             if len(parts) != len(cover) or sorted(chain.from_iterable(parts)) != everything:
                 return f"cover {number} does not hold each point once"
@@ -74,13 +80,20 @@ class Encoding:
         first = self._codeword()
         if claim.distance is None:
             self.clauses += [[-x if bit else x for x, bit in zip(first, word, strict=True)] for word in claim.words]
-            self._greatest_of_orbit(first)
+            self._compared = first
         else:
-            self._closer_word(first, claim.distance - 1)
+            self._compared = self._closer_word(first, claim.distance - 1)
+        self.break_symmetries(claim.symmetries)
+
+    def batches(self) -> Iterator[list[list[int]]]:
+        for start in range(0, len(self.clauses), _CLAUSES_A_BATCH):
+            self._budget.check()
+            yield self.clauses[start : start + _CLAUSES_A_BATCH]
 
     def dimacs(self) -> bytes:
-        lines = (" ".join(map(str, [*clause, "0\n"])) for clause in self.clauses)
-        return f"p cnf {self.variables} {len(self.clauses)}\n{''.join(lines)}".encode()
+        texts = (json.dumps(batch, separators=(" ", ":")) for batch in self.batches())  # as "[[1 -2] [3]]"
+        lines = "".join(text[2:-2].replace("] [", " 0\n") + " 0\n" for text in texts)
+        return f"p cnf {self.variables} {len(self.clauses)}\n{lines}".encode()
 
     def _narrowed(self) -> list[Constraint]:
         """Make each constraint of a cover hold what the rest of the cover leaves of a word's weight."""
@@ -104,12 +117,18 @@ class Encoding:
             return tallies[0][:cap] if tallies else []
         left, right = self._tally(tallies[: len(tallies) // 2], cap), self._tally(tallies[len(tallies) // 2 :], cap)
         total = self._fresh(min(cap, len(left) + len(right)))
+        # For each number i, the literal that denies "at least i" and the one that denies "at most i", if there is one.
+        fewer_left, fewer_right = [[], *([-x] for x in left)], [[], *([-x] for x in right)]
+        more_left, more_right = [*([x] for x in left), []], [*([x] for x in right), []]
+        add, size = self.clauses.append, len(total)
         for i in range(len(left) + 1):
-            for j in range(min(len(right), len(total) - i) + 1):
+            if i % 16 == 15:
+                self._budget.check()
+            for j in range(min(len(right), size - i) + 1):
                 if i + j:
-                    self.clauses.append([-x for x in left[i - 1 : i] + right[j - 1 : j]] + [total[i + j - 1]])
-                if i + j < len(total):
-                    self.clauses.append([*left[i : i + 1], *right[j : j + 1], -total[i + j]])
+                    add([*fewer_left[i], *fewer_right[j], total[i + j - 1]])
+                if i + j < size:
+                    add([*more_left[i], *more_right[j], -total[i + j]])
         return total
 
     def _at_most(self, tallies: Sequence[list[int]], most: int) -> list[int]:
@@ -127,8 +146,8 @@ class Encoding:
                 self.clauses.append([ones[low - 1]])
         return word
 
-    def _closer_word(self, first: list[int], most: int) -> None:
-        """Require a second word that differs from the first in 1 to `most` points."""
+    def _closer_word(self, first: list[int], most: int) -> list[int]:
+        """Require a second word that differs from the first in 1 to `most` points, and return where they differ."""
         claim, second = self._claim, self._codeword()
         rises, falls, changes = (self._fresh(claim.length) for _ in range(3))
         for x, y, rise, fall, change in zip(first, second, rises, falls, changes, strict=True):
@@ -150,12 +169,12 @@ class Encoding:
             self._at_most([[change] for change in changes], most)
         # Swapping the words keeps `changes`, so the first point in the order may be taken not to fall.
         self.clauses.append([-falls[self._claim.order[0]]])
-        self._greatest_of_orbit(changes)
+        return changes
 
-    def _greatest_of_orbit(self, bits: list[int]) -> None:
-        """Require that no symmetry makes the bits lexicographically greater, as holds for one member of each orbit."""
-        order = self._claim.order
-        for images in self._claim.symmetries:
+    def break_symmetries(self, symmetries: list[list[int]]) -> None:
+        """Require that none makes the changes, or the lone word, lexicographically greater, as holds once an orbit."""
+        order, bits = self._claim.order, self._compared
+        for images in symmetries:
             differed: list[int] = []
             for point in [point for point in order if images[point] != point][:_COMPARED_PLACES]:
                 own, image, [equal] = bits[point], bits[images[point]], self._fresh(1)
