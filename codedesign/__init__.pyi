@@ -29,7 +29,7 @@ from .catalog.build import build_catalog as build_catalog
 from .catalog.design import design as design
 from .catalog.entry import Entry as Entry
 from .catalog.store import read_entry as read_entry
-from .catalog.verification import Verification as Verification
+from .catalog.verdicts import Verification as Verification
 from .catalog.verification import verify as verify
 from .codes.bounds import Record as Record
 from .codes.bounds import delsarte_bound as delsarte_bound

@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from codedesign.analysis.amounts import amount
-from codedesign.catalog.entry import LONGEST_DECIMAL, Entry
+from codedesign.catalog.entry import Entry
+from codedesign.catalog.records import LONGEST_DECIMAL
 from codedesign.catalog.store import SUFFIX, entry_files, read_entry
 from codedesign.formats.tables import table_text
 from codedesign.support.arguments import integer, real

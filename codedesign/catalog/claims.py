@@ -5,7 +5,8 @@ from collections.abc import Callable
 from codedesign.analysis.classes import needs_listing, profiles_of
 from codedesign.analysis.distance import Distance, minimum_distance
 from codedesign.analysis.symmetry import automorphisms
-from codedesign.catalog.entry import ClassRecord, Entry, SizeEstimate, rate
+from codedesign.catalog.entry import Entry, rate
+from codedesign.catalog.records import ClassRecord, SizeEstimate
 from codedesign.catalog.study import MAX_WORDS_LISTED, Study
 from codedesign.codes.display import bit_string
 from codedesign.support.errors import OutOfTime, TooLarge

@@ -1,110 +1,24 @@
 """A catalog entry: a code, what is claimed about it, and how each claim was established."""
 
-import hashlib
 import json
 import math
 import re
 import zlib
-from typing import Annotated, Any, Literal
-
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, PlainSerializer
+from typing import Any
 
 from codedesign.analysis.amounts import amount
+from codedesign.catalog.records import EntryFields
 from codedesign.catalog.summary import distance_text, facts
 from codedesign.codes.code import ConstraintCode
 from codedesign.codes.codebook import Codebook
 from codedesign.codes.display import bit_string
 from codedesign.formats.words import pack_strings
 from codedesign.support.errors import InvalidInput
-
-FORMAT = "codedesign-entry"
-VERSION = 1
-
-LONGEST_DECIMAL = 10**4000  # Python refuses to read much longer ones
-
-Count = Annotated[
-    int,
-    Field(ge=0),
-    BeforeValidator(lambda value: int(value, 16) if isinstance(value, str) and value.startswith("0x") else value),
-    PlainSerializer(lambda value: value if value < LONGEST_DECIMAL else hex(value), when_used="json"),
-]
-Word = Annotated[str, Field(pattern="^[01]+$")]
+from codedesign_solvers.core import fingerprint
 
 
-class Record(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
-
-
-class SizeEstimate(Record):
-    value: Count | None
-    lower: Count
-    upper: Count
-    confidence: float
-
-
-class ClassRecord(Record):
-    size: Count
-    representative: Word
-    profile: list[Count] | None = None
-
-
-class DecoderRecord(Record):
-    """Word errors among `words` uniform codewords on a Gaussian channel, at each `sigma`."""
-
-    name: str
-    settings: dict[str, Any]
-    seed: int = Field(ge=0)
-    words: int = Field(ge=1, le=10**7)
-    sigma: list[float] = Field(min_length=1)
-    errors: list[Annotated[int, Field(ge=0)]] = Field(min_length=1)
-
-
-class LayoutRecord(Record):
-    width: int
-    height: int
-
-
-class BroadcastRecord(Record):
-    """The transmissions a node that the two-phase protocol needs with this code as its group code."""
-
-    senders: int
-    epsilon: float
-    target: float
-    transmissions: float
-
-
-class Entry(Record):
+class Entry(EntryFields):
     """What is known about a code. None means unknown or undefined, and `methods` says which."""
-
-    format: Literal["codedesign-entry"] = "codedesign-entry"
-    version: int = VERSION
-    name: str
-    family: str | None = None
-    origin: str | None = None
-    length: int
-    size: Count | None = None
-    size_estimate: SizeEstimate | None = None
-    rate: float | None = None
-    distance: int | None = None
-    distance_bounds: tuple[int, int | None] | None = None
-    """Present only while the distance is not settled."""
-    witness: tuple[Word, Word] | None = None
-    largest_at: int | None = None
-    """A distance at which the code is proved to have no larger subcode than `words`."""
-    group_order: Count | None = None
-    class_count: int | None = None
-    methods: dict[str, str] = {}
-    decoder: DecoderRecord | None = None
-    layout: LayoutRecord | None = None
-    broadcast: BroadcastRecord | None = None
-    codebook: str | None = Field(default=None, pattern=r"^\w[\w.-]*$")
-    certificate: str | None = Field(default=None, pattern=r"^\w[\w.-]*$")
-    fingerprint: str = Field(pattern="^[0-9a-f]{64}$")
-    shape: list[int]
-    constraints: list[tuple[list[int], int, int]]
-    words: list[Word] | None = None
-    """If present, the entry is about just these words, all of which meet the constraints."""
-    classes: list[ClassRecord] | None = None
 
     @staticmethod
     def about(subject: ConstraintCode | Codebook, name: str | None = None) -> "Entry":
@@ -116,7 +30,7 @@ class Entry(Record):
             name=name or default,
             length=code.length,
             distance_bounds=(1, None),
-            fingerprint=fingerprint(code, words),
+            fingerprint=entry_fingerprint(code, words),
             shape=list(code.shape),
             constraints=[(list(points), low, max(low, high)) for points, low, high in code.constraints],
             words=words,
@@ -179,10 +93,8 @@ def _checksum(value: Any) -> str:
     return f"{zlib.crc32(json.dumps(value, sort_keys=True).encode()):08x}"
 
 
-def fingerprint(code: ConstraintCode, words: list[str] | None) -> str:
-    return (
-        code.fingerprint if words is None else hashlib.sha256(" ".join([code.fingerprint, *words]).encode()).hexdigest()
-    )
+def entry_fingerprint(code: ConstraintCode, words: list[str] | None) -> str:
+    return code.fingerprint if words is None else fingerprint(" ".join([code.fingerprint, *words]))
 
 
 def rate(size: int | None, length: int) -> float | None:

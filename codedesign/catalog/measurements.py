@@ -3,7 +3,8 @@
 import numpy as np
 
 from codedesign.analysis.classes import distance_distribution
-from codedesign.catalog.entry import BroadcastRecord, DecoderRecord, Entry, LayoutRecord
+from codedesign.catalog.entry import Entry
+from codedesign.catalog.records import BroadcastRecord, DecoderRecord, LayoutRecord
 from codedesign.catalog.study import MAX_WORDS_LISTED, Study
 from codedesign.codes.code import ConstraintCode
 from codedesign.coding.lagrange import LagrangeDecoder
@@ -12,7 +13,7 @@ from codedesign.layout.estimate import estimate_layout
 from codedesign.search.subcode_result import Subcode
 from codedesign.search.subcodes import best_subcode
 from codedesign.simulation.broadcast.group_code import GroupCode
-from codedesign.simulation.broadcast.planner import plan_broadcast
+from codedesign.simulation.broadcast.planner import BroadcastPlan, plan_broadcast
 from codedesign.simulation.monte_carlo import simulate
 from codedesign.simulation.results import Simulation
 from codedesign.support.arguments import choice
@@ -33,37 +34,34 @@ def measured(entry: Entry, study: Study) -> Entry:
         return entry.claiming(dict.fromkeys(["decoder", "broadcast"], "there are not two words"))
     name = "lagrange" if entry.words is None else "ml"
     record = DecoderRecord(name=name, settings={}, seed=SEED, words=WORDS, sigma=SIGMAS, errors=[0] * len(SIGMAS))
-    run = _simulation(entry, study, record)
+    run = simulation(study, entry.size, record)
     settings = {key: value for key, value in run.decoders[name].items() if key != "type"}
     entry = entry.claiming(
         {"decoder": " ".join(run.notes) or "uniform codewords on a Gaussian channel"},
         decoder=record.model_copy(update={"settings": settings, "errors": [point.word.errors for point in run]}),
     )
     try:
-        cost = broadcast(entry, SENDERS, EPSILON, TARGET)
+        plan = broadcast_plan(entry, SENDERS, EPSILON, TARGET)
     except InvalidInput as error:
         return entry.claiming({"broadcast": str(error)})
+    cost = BroadcastRecord(senders=SENDERS, epsilon=EPSILON, target=TARGET, transmissions=plan.transmissions)
     basis = "the distance distribution" if _knows_distribution(entry) else "the size and the distance alone"
     return entry.claiming({"broadcast": f"a union bound from {basis}"}, broadcast=cost)
 
 
-def decoder_errors(entry: Entry, study: Study, record: DecoderRecord) -> list[int]:
-    """Repeat the simulation that a record describes."""
-    return [point.word.errors for point in _simulation(entry, study, record)]
-
-
-def _simulation(entry: Entry, study: Study, record: DecoderRecord) -> Simulation:
+def simulation(study: Study, size: int | None, record: DecoderRecord) -> Simulation:
+    """Run the simulation that a record describes."""
     try:
         decoder = _DECODERS[choice("the decoder", record.name, _DECODERS)](study.subject, **record.settings)
     except TypeError:
         raise InvalidInput(f"the {record.name} decoder does not take the settings {record.settings}") from None
-    sent = study.book() if entry.size is not None and entry.size <= MAX_WORDS_LISTED else study.subject
+    sent = study.book() if size is not None and size <= MAX_WORDS_LISTED else study.subject
     decoders = {record.name: decoder}
     return simulate(sent, record.sigma, decoders=decoders, errors=None, words=record.words, seed=record.seed, workers=1)
 
 
-def subcode(code: ConstraintCode, distance: int) -> Subcode:
-    return best_subcode(code, distance, seconds=None, seed=SEED, effort=_SUBCODE_EFFORT)
+def subcode(code: ConstraintCode, distance: int, seconds: float | None = None) -> Subcode:
+    return best_subcode(code, distance, seconds=seconds, seed=SEED, effort=_SUBCODE_EFFORT)
 
 
 def layout(entry: Entry) -> LayoutRecord:
@@ -71,13 +69,12 @@ def layout(entry: Entry) -> LayoutRecord:
     return LayoutRecord(width=found.width, height=found.height)
 
 
-def broadcast(entry: Entry, senders: int, epsilon: float, target: float) -> BroadcastRecord:
-    if entry.size is None or not entry.proved_distance:
+def broadcast_plan(entry: Entry, senders: int, epsilon: float, target: float) -> BroadcastPlan:
+    if not entry.size or not entry.proved_distance:
         raise InvalidInput("a broadcast plan needs the exact size and a distance")
     distances = _distribution(entry, entry.size)
     group_code = GroupCode(entry.subject, size=entry.size, distances=distances, distance=entry.proved_distance)
-    transmissions = plan_broadcast(senders, epsilon, target, code=group_code).transmissions
-    return BroadcastRecord(senders=senders, epsilon=epsilon, target=target, transmissions=transmissions)
+    return plan_broadcast(senders, epsilon, target, code=group_code)
 
 
 def _knows_distribution(entry: Entry) -> bool:

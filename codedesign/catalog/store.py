@@ -8,8 +8,10 @@ from typing import Any
 from filelock import FileLock
 from pydantic import ValidationError
 
-from codedesign.catalog.entry import FORMAT, VERSION, Entry
+from codedesign.catalog.entry import Entry
+from codedesign.catalog.records import FORMAT, VERSION
 from codedesign.codes.codebook import Codebook
+from codedesign.formats.codebooks import read_codebook
 from codedesign.formats.writing import write_codebook
 from codedesign.support.errors import InvalidInput, TooLarge
 from codedesign.support.storage import PathLike, as_path, write_text
@@ -97,10 +99,18 @@ def save_entry(entry: Entry, folder: PathLike, book: Codebook | None = None, *, 
     with locked(path.parent):
         if path.exists() and not force:
             entry = _fuller(_stored(path), entry, path)
-        if book is not None:
-            write_codebook(path.with_name(f"{entry.stem}.txt"), book, force=force)
+        if book is not None and not _lists(book_path := path.with_name(f"{entry.stem}.txt"), book):
+            write_codebook(book_path, book, force=force)
         write_text(path, entry.to_json())
     return entry
+
+
+def _lists(path: Path, book: Codebook) -> bool:
+    """Say whether a file holds these words already, though perhaps with other line ends."""
+    try:
+        return path.is_file() and read_codebook(path, length=book.length) == book
+    except InvalidInput:
+        return False
 
 
 def _stored(path: Path) -> Entry:

@@ -2,22 +2,19 @@
 
 import math
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from codedesign.analysis.amounts import amount
-
-if TYPE_CHECKING:
-    from codedesign.catalog.entry import BroadcastRecord, DecoderRecord, Entry
+from codedesign.catalog.records import BroadcastRecord, DecoderRecord, EntryFields
 
 
-def distance_text(entry: "Entry") -> str:
+def distance_text(entry: EntryFields) -> str:
     if entry.distance_bounds is None:
         return "none" if entry.distance is None else str(entry.distance)
     lower, upper = entry.distance_bounds
     return f"at least {lower}" if upper is None else f"from {lower} to {upper}"
 
 
-def size_text(entry: "Entry") -> str:
+def size_text(entry: EntryFields) -> str:
     if entry.size is not None:
         return amount(entry.size)
     if (estimate := entry.size_estimate) is None:
@@ -27,7 +24,7 @@ def size_text(entry: "Entry") -> str:
     return str(CountEstimate(**dict(estimate)))
 
 
-def rate_text(entry: "Entry") -> str:
+def rate_text(entry: EntryFields) -> str:
     if entry.rate is not None:
         return f"{entry.rate:.4f}"
     estimate = entry.size_estimate
@@ -40,23 +37,23 @@ def profile_text(profile: Sequence[int]) -> str:
     return " ".join(f"{distance}:{amount(words)}" for distance, words in enumerate(profile) if distance and words)
 
 
-def _largest_text(entry: "Entry") -> str | None:
+def _largest_text(entry: EntryFields) -> str | None:
     if entry.largest_at is not None:
         return f"yes, at distance {entry.largest_at}"
     return "not proved" if "largest" in entry.methods else None
 
 
-def _decoder_text(decoder: "DecoderRecord") -> str:
+def _decoder_text(decoder: DecoderRecord) -> str:
     levels = (f"{errors:,} at σ = {sigma:g}" for sigma, errors in zip(decoder.sigma, decoder.errors, strict=False))
     return f"{decoder.name}, word errors in {decoder.words:,}: {', '.join(levels)}"
 
 
-def _broadcast_text(cost: "BroadcastRecord") -> str:
+def _broadcast_text(cost: BroadcastRecord) -> str:
     setting = f"{cost.senders:,} senders, ε = {cost.epsilon:g}, error at most {cost.target:g}"
     return f"{cost.transmissions:.4g} transmissions a node for {setting}"
 
 
-def facts(entry: "Entry") -> dict[str, str]:
+def facts(entry: EntryFields) -> dict[str, str]:
     """Return each claim, followed by how it was established or why it was not."""
     values = {
         "code": entry.name,

@@ -1,53 +1,24 @@
-"""Recompute what entries, catalogs and certificates claim."""
+"""Check what entries, catalogs and certificates claim."""
 
+import threading
+from collections.abc import Iterator
 from concurrent.futures import Executor
-from dataclasses import dataclass
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
 
 from codedesign.analysis.certificates import MANIFEST, InvalidCertificate, check_certificate
-from codedesign.catalog.checks import CLAIMS, Case, Claim
+from codedesign.catalog.checks import CLAIMS, Case, Claim, Finding
 from codedesign.catalog.entry import Entry
 from codedesign.catalog.index import INDEX, read_index
 from codedesign.catalog.store import SUFFIX, DamagedFile, entry_files, read_with_edits
+from codedesign.catalog.verdicts import Check, Unchecked, Verification
 from codedesign.support.errors import CodeDesignError, OutOfTime
 from codedesign.support.parallel import run_parts
 from codedesign.support.storage import PathLike, as_path
-from codedesign_solvers.core import Budget, progress
+from codedesign_solvers.core import Budget, abandoned, progress
 
-QUICK_LENGTH = 49
-QUICK_SIZE = 10_000
 _NAMES_SHOWN = 10
-
-
-class Check(NamedTuple):
-    entry: str
-    """The file or folder that makes the claim."""
-    claim: str
-    ok: bool
-    detail: str
-
-
-@dataclass(frozen=True)
-class Verification:
-    """True if every claim that was checked holds."""
-
-    checks: list[Check]
-    skipped: int = 0
-    """How many claims a quick run left out."""
-
-    @property
-    def ok(self) -> bool:
-        return all(check.ok for check in self.checks)
-
-    def __bool__(self) -> bool:
-        return self.ok
-
-    def __repr__(self) -> str:
-        failed = [f"{check.claim} of {check.entry} ({check.detail})" for check in self.checks if not check.ok]
-        outcome = f"failed: {'; '.join(failed)}" if failed else f"{len(self.checks):,} claims hold"
-        return f"<Verification: {outcome}{f', {self.skipped:,} not checked' if self.skipped else ''}>"
 
 
 def verify(
@@ -58,10 +29,11 @@ def verify(
     workers: int | None = None,
     executor: Executor | None = None,
 ) -> Verification:
-    """Recompute every claim of an entry, of the entries in a folder, or of a certificate, from the constraints.
+    """Check each claim of the entry, the entries in the folder, or the certificate at `path`, from the constraints.
 
-    `quick` checks small codes in full and only the cheap claims of the others. Running out of `seconds` raises
-    `OutOfTime`, since it shows neither that a claim holds nor that it fails.
+    A claim is checked by a second method, or else marked as `repeated`. `quick` checks small codes in full, and leaves
+    the costly claims of the others `unchecked`. Running out of `seconds` raises `OutOfTime`, since it shows neither
+    that a claim holds nor that it fails. Entries are shared among `workers` threads, or go to an `executor`.
     """
     budget, path = Budget(seconds), as_path(path)
     path = path.parent if path.name in (INDEX, MANIFEST) else path
@@ -69,20 +41,20 @@ def verify(
     files = sorted(path.rglob(f"*{SUFFIX}")) if certificates or indexes else entry_files(path)
     checks: list[Check] = []
     entries: dict[Path, Entry] = {}
-    skipped = 0
+    unchecked: list[Unchecked] = []
     with progress("Verifying", len(files)) as advance:
         work = partial(_verify_entry, quick=quick, budget=budget)
         for file, (result, entry) in zip(
             files, run_parts(work, files, workers=workers, executor=executor), strict=True
         ):
             checks += result.checks
-            skipped += result.skipped
+            unchecked += result.unchecked
             if entry is not None:
                 entries[file] = entry
             advance(1)
     answered_for = {file.parent / entry.certificate for file, entry in entries.items() if entry.certificate}
     checks += [_verify_certificate(folder, budget) for folder in certificates if folder not in answered_for]
-    return Verification(checks + [_verify_index(index, entries) for index in indexes], skipped)
+    return Verification(checks + [_verify_index(index, entries) for index in indexes], unchecked)
 
 
 def _verify_entry(file: Path, quick: bool, budget: Budget) -> tuple[Verification, Entry | None]:
@@ -90,27 +62,48 @@ def _verify_entry(file: Path, quick: bool, budget: Budget) -> tuple[Verification
         entry, edited = read_with_edits(file)
     except DamagedFile as error:
         return Verification([Check(str(file), "format", False, str(error))]), None
-    case, checks = Case(entry, file.parent, budget), []
-    small = entry.length <= QUICK_LENGTH and entry.size is not None and entry.size <= QUICK_SIZE
-    made = [claim for claim in CLAIMS if claim.made(entry)]
-    chosen = [claim for claim in made if claim.cheap or small or not quick]
-    for claim in chosen:
-        fault = _fault(claim, case)
-        checks.append(Check(str(file), claim.name, fault is None, fault or "recomputed"))
-        if not checks[0].ok:  # the other claims are about a different code
-            break
+    case, unchecked = Case(entry, file.parent, quick, budget), []
+    checks: list[Check] = []
+    for claim in (claim for claim in CLAIMS if claim.made(entry)):
+        # If the constraints fail, the other claims are about a different code.
+        found = _examine(claim, case) if not checks or checks[0].ok else None
+        if found is None:
+            unchecked.append(Unchecked(str(file), claim.name))
+        else:
+            detail = found.fault or f"by {found.method}"
+            checks.append(Check(str(file), claim.name, found.fault is None, detail, found.repeated))
     detail = f"changed since the entry was written: {', '.join(edited)}" if edited else "no field has changed"
-    return Verification([*checks, Check(str(file), "checksums", not edited, detail)], len(made) - len(chosen)), entry
+    return Verification([*checks, Check(str(file), "checksums", not edited, detail)], unchecked), entry
 
 
-def _fault(claim: Claim, case: Case) -> str | None:
+def _examine(claim: Claim, case: Case) -> Finding | None:
+    if conflict := claim.conflict(case.entry):
+        return Finding(conflict, "reading the entry")
     try:
-        case.budget.check()
-        return claim.fault(case)
+        with _all_work_ending_with(case.budget):
+            return claim.check(case) if claim.affordable(case) else None
     except OutOfTime:
         raise OutOfTime(f"time ran out on the {claim.name} of {case.entry.name}; allow more seconds") from None
     except (CodeDesignError, OSError) as error:
-        return str(error)
+        return Finding(str(error), "an attempt to recompute it")
+
+
+@contextmanager
+def _all_work_ending_with(budget: Budget) -> Iterator[None]:
+    """Stop the calls that take no `seconds` too, and accept no verdict that a lack of time may have shaped."""
+    outer = abandoned.get()
+
+    class Expiry(threading.Event):
+        def is_set(self) -> bool:
+            return not budget.remaining or (outer is not None and outer.is_set())
+
+    budget.check()
+    token = abandoned.set(Expiry())
+    try:
+        yield
+    finally:
+        abandoned.reset(token)
+        budget.check()
 
 
 def _verify_certificate(folder: Path, budget: Budget) -> Check:

@@ -3,7 +3,8 @@
 import math
 from typing import NamedTuple
 
-from codedesign.catalog.entry import DecoderRecord, Entry
+from codedesign.catalog.entry import Entry
+from codedesign.catalog.records import DecoderRecord
 from codedesign.simulation.intervals import binomial_rate
 
 

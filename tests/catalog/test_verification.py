@@ -1,14 +1,19 @@
 import json
+import re
 import shutil
 from pathlib import Path
 
 import pytest
 
 import codedesign as cd
+from codedesign.catalog import measurements, verification
 from codedesign.catalog.browse import shipped_catalog
+from codedesign.catalog.index import add_to_index
 from codedesign.catalog.measurements import measured
 from codedesign.catalog.store import entry_path, save_entry
 from codedesign.catalog.study import Study
+from codedesign_solvers.core import UNLIMITED
+from tests.disks import with_windows_line_ends
 
 
 @pytest.fixture(scope="module")
@@ -121,10 +126,37 @@ def test_a_truncated_entry_fails_and_an_empty_folder_is_an_error(file):
         cd.verify("nowhere")
 
 
-def test_quick_says_what_it_left_out():
+def test_quick_says_what_it_left_out(run):
     cd.design(cd.hypercube_code(7), out="out")
     result = cd.verify("out", quick=True)
-    assert result.ok and result.skipped == 4
+    assert result.ok and [claim for _, claim in result.unchecked] == ["distance", "classes", "profiles"]
+    assert not {check.claim for check in result.checks} & {"distance", "classes", "profiles"}
+    assert repr(result) == "<Verification: 6 claims hold, 3 only by repeating the first method; 3 not checked>"
+    table, document = run("verify", "out", "--quick").out, run("verify", "out", "--quick", "--json").json
+    assert re.search(r"profiles +not checked", table) and re.search(r"group order +repeated", table)
+    assert table.endswith("6 of 6 claims hold, 3 only by repeating the first method; 3 not checked\n")
+    assert [each["claim"] for each in document["checks"] if each["repeated"]] == ["size", "rate", "group order"]
+    assert (document["repeated"], document["skipped"], len(document["unchecked"])) == (3, 3, 3)
+
+
+def test_windows_line_ends_change_nothing(file):
+    add_to_index(Path("out"), ["hypercube:4x4"])
+    expected = cd.verify("out")
+    with_windows_line_ends(*(path for path in Path("out").rglob("[!.]*") if path.is_file()))
+    assert cd.verify("out") == expected and expected.ok
+    assert cd.design(cd.hypercube_code(4), out="out", certify=True) == cd.read_entry(file)
+
+
+@pytest.mark.parametrize("claim", ["decoder", "broadcast"])
+def test_a_long_simulation_ends_with_the_time_limit(file, monkeypatch, claim):
+    def endless(*_, **__):
+        while True:
+            UNLIMITED.check()
+
+    monkeypatch.setattr(verification, "CLAIMS", [each for each in verification.CLAIMS if each.name == claim])
+    monkeypatch.setattr(measurements, "simulate" if claim == "decoder" else "plan_broadcast", endless)
+    with pytest.raises(cd.OutOfTime, match=claim):
+        cd.verify("out", seconds=0.3)
 
 
 def test_running_out_of_time_is_not_a_verdict(file):

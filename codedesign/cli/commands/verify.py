@@ -1,7 +1,8 @@
 """`codedesign verify`."""
 
+from collections import Counter
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -9,6 +10,9 @@ import codedesign as cd
 from codedesign.cli.options import Json, Scheduler, Seconds, Workers
 from codedesign.cli.output import print_json, print_table
 from codedesign.support.errors import InvalidInput
+
+if TYPE_CHECKING:
+    from codedesign.catalog.verdicts import Check, Verification
 
 FAILED = 1
 
@@ -47,18 +51,23 @@ def verify(
     raise typer.Exit(0 if result.ok else FAILED)
 
 
-def _print_verification(result: Any, as_json: bool) -> None:
+def _print_verification(result: "Verification", as_json: bool) -> None:
     if as_json:
-        checks = [{"entry": c.entry, "claim": c.claim, "ok": c.ok, "detail": c.detail} for c in result.checks]
-        print_json({"ok": result.ok, "skipped": result.skipped, "checks": checks})
+        counts = {"ok": result.ok, "repeated": result.repeated, "skipped": result.skipped}
+        checks, unchecked = ([each._asdict() for each in group] for group in (result.checks, result.unchecked))
+        print_json(counts | {"checks": checks, "unchecked": unchecked})
         return
-    failed = [check for check in result.checks if not check.ok]
-    several = len({check.entry for check in result.checks}) > 1
-    if shown := failed if several else result.checks:
-        print_table(("entry", "claim", "result", "detail"), [(c.entry, c.claim, _verdict(c), c.detail) for c in shown])
-    skipped = f"; --quick left {result.skipped:,} unchecked" if result.skipped else ""
-    print(f"{len(result.checks) - len(failed):,} of {len(result.checks):,} claims hold{skipped}")
+    rows = [(c.entry, c.claim, _verdict(c), c.detail) for c in result.checks]
+    rows += [(entry, claim, "not checked", "") for entry, claim in result.unchecked]
+    if len({entry for entry, *_ in rows}) > 1:
+        tally, results = Counter(row[1:3] for row in rows), ("ok", "repeated", "not checked", "FAILED")
+        claims = dict.fromkeys(claim for claim, _ in tally)
+        print_table(("claim", *results), [(claim, *(tally[claim, each] for each in results)) for claim in claims])
+        rows = [row for row in rows if row[2] == "FAILED"]
+    if rows:
+        print_table(("entry", "claim", "result", "detail"), rows)
+    print(f"{sum(check.ok for check in result.checks):,} of {len(result.checks):,} claims hold{result.caveats}")
 
 
-def _verdict(check: Any) -> str:
-    return "ok" if check.ok else "FAILED"
+def _verdict(check: "Check") -> str:
+    return "FAILED" if not check.ok else "repeated" if check.repeated else "ok"
