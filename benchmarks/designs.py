@@ -9,7 +9,7 @@ import sys
 
 from benchmarks.harness import print_table
 
-OUR_IMPORTS = "import galois, codedesign as cd; cd.mols, cd.projective_plane"
+OUR_IMPORTS = "import flint, codedesign as cd; cd.mols, cd.projective_plane"
 SAGE_IMPORTS = """
 from sage.all__sagemath_schemes import ZZ
 from sage.combinat.designs import database, orthogonal_arrays_find_recursive

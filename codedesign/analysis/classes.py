@@ -17,9 +17,9 @@ from codedesign.codes.code import ConstraintCode, require_code
 from codedesign.codes.codebook import Codebook
 from codedesign.codes.display import bit_string
 from codedesign.support.errors import InvalidInput, TooLarge
-from codedesign_solvers.classes import MAX_CELLS, ArrayClasses, BlockClasses
+from codedesign_solvers.classes import MAX_CELLS, ArrayClasses, BlockClasses, distance_counts
 from codedesign_solvers.core import UNLIMITED, Budget, pack, progress
-from codedesign_solvers.groups import distance_counts, word_orbits
+from codedesign_solvers.groups import word_orbits
 from codedesign_solvers.structure import Grid, find_array, is_disjoint
 
 MAX_CLASSES = 5_000_000

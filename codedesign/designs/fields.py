@@ -1,13 +1,10 @@
-"""The adapter for galois: finite fields as plain integer tables."""
+"""Finite fields as plain integer tables."""
 
 import functools
-import threading
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-
-_galois_in_use = threading.Lock()
 
 
 class Field(NamedTuple):
@@ -61,7 +58,7 @@ def table_product(first: np.ndarray, second: np.ndarray) -> np.ndarray:
 def field(order: int) -> Field:
     """Return the field of a prime power order."""
     factors = prime_factors(order)
-    powers = _powers_modulo(order) if len(factors) == 1 else _powers_in_extension(factors[0], order)
+    powers = _powers_modulo(order) if len(factors) == 1 else _powers_in_extension(factors[0], len(factors))
     logarithms = np.argsort(powers)
     multiply = np.pad(powers[np.add.outer(logarithms, logarithms) % (order - 1)], (1, 0))
     tables = Field(abelian_group(factors), multiply, powers)
@@ -76,14 +73,10 @@ def _powers_modulo(prime: int) -> np.ndarray:
     return np.array([pow(root, exponent, prime) for exponent in range(prime - 1)])
 
 
-def _powers_in_extension(prime: int, order: int) -> np.ndarray:
-    import galois
+def _powers_in_extension(prime: int, degree: int) -> np.ndarray:
+    """FLINT's generator is a root of the Conway polynomial, and so primitive."""
+    from flint import fq_default_ctx
 
-    with _galois_in_use:
-        # Left to itself galois compiles the prime field and the extension, which takes most of a second.
-        base, extension = (galois.GF(size, compile="python-calculate") for size in (prime, order))
-        try:
-            return np.asarray(extension.primitive_element ** np.arange(order - 1)).astype(np.int64)
-        finally:  # the field classes are shared with the user's own code
-            base.compile("auto")
-            extension.compile("auto")
+    root = fq_default_ctx(prime, degree, fq_type="FQ_NMOD").gen()
+    coefficients = [list(map(int, (root**exponent).to_list())) for exponent in range(prime**degree - 1)]
+    return np.array(coefficients) @ prime ** np.arange(degree)

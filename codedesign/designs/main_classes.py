@@ -18,6 +18,7 @@ from codedesign.designs.nets import Net
 from codedesign.support.arguments import integer
 from codedesign.support.errors import TooLarge
 from codedesign_solvers.designs import cycle_invariants, exact_covers
+from codedesign_solvers.groups import orbit_labels
 
 MAX_ORDER = 7
 
@@ -63,19 +64,13 @@ def _squares_by_second_row(order: int) -> Iterator[tuple[np.ndarray, int]]:
     rows = np.array(list(permutations(range(order))), np.uint8)
     first, rows = rows[0], rows[(rows != rows[0]).all(axis=1)]
     by_cycle_type = defaultdict(list)
-    for row in rows:
-        by_cycle_type[tuple(sorted(_cycle_length(row, start) for start in range(order)))].append(row)
+    cycles = orbit_labels((rows + order * np.arange(len(rows))[:, None]).reshape(1, -1))  # all rows side by side
+    for row, lengths in zip(rows, np.bincount(cycles)[cycles].reshape(rows.shape).tolist(), strict=True):
+        by_cycle_type[tuple(sorted(lengths))].append(row)
     for second, *others in by_cycle_type.values():
         options = np.vstack([first, second, rows[(rows != second).all(axis=1)]])
         for covers in exact_covers(options + order * np.arange(order), order**2):
             yield options[np.sort(covers, axis=1)], 1 + len(others)
-
-
-def _cycle_length(permutation: np.ndarray, start: int) -> int:
-    length, at = 1, permutation[start]
-    while at != start:
-        length, at = length + 1, permutation[at]
-    return length
 
 
 def _classes_among(squares: np.ndarray, reduced_squares: Fraction) -> list[MainClass]:

@@ -1,14 +1,14 @@
 """Equivalence of nets: any permutation of the points that carries lines to lines, and so classes to classes."""
 
 from collections.abc import Iterator
-from itertools import combinations
+from itertools import combinations, count
 
 import numpy as np
 
 from codedesign.designs.nets import Net
 from codedesign_solvers.core import UNLIMITED, Budget, Constraint, System
 from codedesign_solvers.designs import cycle_invariants
-from codedesign_solvers.groups import IncidenceGraph
+from codedesign_solvers.groups import IncidenceGraph, generated
 
 
 def block_graph(lines: np.ndarray, budget: Budget = UNLIMITED, kinds: list[int] | None = None) -> IncidenceGraph:
@@ -60,12 +60,6 @@ def _class_group(design: Net, budget: Budget) -> np.ndarray:
     """Return every permutation of the classes that an automorphism makes, the identity first."""
     generators = block_graph(design.lines, budget).generators()
     ends = design.labels[:, generators[:, design.lines[:, 0, :2]]]  # the lines through the images of two joined points
-    moves = np.unique((ends[..., 0] == ends[..., 1]).argmax(axis=0), axis=0).astype(np.uint8)
-    tables = [move.tobytes().ljust(256, b"\0") for move in moves]
-    group = [bytes(range(design.classes))]
-    known = set(group)
-    for element in group:
-        products = {element.translate(table) for table in tables} - known
-        known |= products
-        group += products
-    return np.frombuffer(b"".join(group), np.uint8).reshape(len(group), -1).astype(np.int64)
+    moves = np.unique((ends[..., 0] == ends[..., 1]).argmax(axis=0), axis=0).astype(np.int32)
+    listings = (generated(moves, 4**size).elements for size in count(4))
+    return next(filter(len, listings)).astype(np.int64)

@@ -11,10 +11,10 @@ from codedesign.codes.codebook import Codebook
 from codedesign.support.errors import InvalidInput, OutOfTime, TooLarge
 from codedesign_solvers.core import Budget, distinct_words, limb_count, pack
 from codedesign_solvers.estimation import seems_larger
-from codedesign_solvers.groups import Symmetry, symmetry_group, word_orbits
+from codedesign_solvers.groups import Symmetry, symmetry_group, whole_orbits, word_orbits
 from codedesign_solvers.listing import eager_batches
 from codedesign_solvers.structure import find_structure
-from codedesign_solvers.subcodes import MAX_LENGTH, Subgroups, whole_orbits
+from codedesign_solvers.subcodes import MAX_LENGTH, Subgroups
 
 MAX_LISTED_LIMBS = 6_000_000
 _SAMPLED_LIMBS = 2**18

@@ -8,13 +8,13 @@ import numpy as np
 from codedesign.analysis.listing import codewords
 from codedesign.codes.families import kwta_code
 from codedesign.designs.fields import field, prime_power
-from codedesign_solvers.core import Budget, Work, distinct_words, pack, unpack
-from codedesign_solvers.subcodes import Packing, as_rows, generated, good_orbits, whole_orbits
+from codedesign_solvers.core import Work, distinct_words, pack, unpack
+from codedesign_solvers.groups import as_rows, generated, whole_orbits
+from codedesign_solvers.subcodes import Packing, good_orbits
 
 _MOST_DROPPED = 5
 _MAX_FIELD = 32
 _MAX_WORDS = 3_000_000
-_SECONDS_TO_LOAD_GALOIS = 3
 _SHORTENINGS = 8
 
 
@@ -23,16 +23,14 @@ def by_shortening(
     weight: int,
     distance: int,
     adopt: Callable[[np.ndarray], Work],
-    budget: Budget,
     random: np.random.Generator,
 ) -> Work:
     """Pack orbits of PSL(2, q) on q + 1 points, for each q and weight in reach, and `adopt` what shortening leaves."""
     for order in range(max(length - 1, 4), min(length + _MOST_DROPPED, _MAX_FIELD + 1)):
-        power = prime_power(order)
         weights = [
             more for more in range(weight, weight + order + 2 - length) if math.comb(order + 1, more) <= _MAX_WORDS
         ]
-        if not power or not weights or (power[1] > 1 and budget.remaining < _SECONDS_TO_LOAD_GALOIS):
+        if not (prime_power(order) and weights):
             continue
         elements = generated(as_rows(_special_linear(order), False), order**3).elements
         yield len(elements) / 2000

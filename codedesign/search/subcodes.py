@@ -90,9 +90,7 @@ def _works(
     evolution = Evolution(pool.words, pool.whole, distance, pool.subgroups, incumbent, random)
     works = evolution.works()
     if pool.whole and pool.weight is not None and len(pool.words) == math.comb(code.length, pool.weight):
-        works.append(
-            throttled(by_shortening(code.length, pool.weight, distance, evolution.adopt, budget, random), delay=150)
-        )
+        works.append(throttled(by_shortening(code.length, pool.weight, distance, evolution.adopt, random), delay=150))
     if _is_small(pool):
         proof = search_exactly(pool.words, pool.subgroups.generators, distance, incumbent, random)
         works.append(throttled(proof, delay=2, factor=min(max(len(pool.words) / 1000, 0.5), 4)))

@@ -82,13 +82,13 @@ def _irregular(length: int, distance: int, seed: int) -> Iterator[Candidate]:
 def _annealed(length: int, distance: int, seed: list[int], budget: Budget) -> ConstraintCode:
     random, terms = np.random.default_rng(seed), distance // 2 - 1
     moves = int(random.uniform(0.5, 2) * min(3 * length**2, 1.2e7 / (3000 + math.comb(length, terms - 1))))
-    return _centred(annealed_matrix(length, terms, moves, random, budget), random)
+    return _centred(annealed_matrix(length, terms, moves, random, budget), random, budget)
 
 
-def _centred(matrix: np.ndarray, random: np.random.Generator) -> ConstraintCode:
+def _centred(matrix: np.ndarray, random: np.random.Generator, budget: Budget) -> ConstraintCode:
     """Give each row the k that leaves about the most words."""
     matrix = np.unique(matrix[matrix.any(axis=1)], axis=0)[::-1]
-    sums = matrix @ central_word(matrix, random).astype(int)
+    sums = matrix @ central_word(matrix, random, budget).astype(int)
     return ConstraintCode(matrix.shape[1], zip(map(np.flatnonzero, matrix), sums, strict=True))
 
 
@@ -142,8 +142,8 @@ def _as_it_is(code: ConstraintCode, _budget: Budget) -> ConstraintCode:
     return code
 
 
-def _recentred(code: ConstraintCode, length: int, seed: int, _budget: Budget) -> ConstraintCode:
-    return _centred(code.system.incidence()[:, :length], np.random.default_rng(seed))
+def _recentred(code: ConstraintCode, length: int, seed: int, budget: Budget) -> ConstraintCode:
+    return _centred(code.system.incidence()[:, :length], np.random.default_rng(seed), budget)
 
 
 def _with_bounds(code: ConstraintCode, k: int, last_class: Bounds, _budget: Budget) -> ConstraintCode:

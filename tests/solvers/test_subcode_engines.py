@@ -8,8 +8,8 @@ from sympy.combinatorics import Permutation, PermutationGroup
 import codedesign as cd
 from codedesign_solvers.core import UNLIMITED, unpack
 from codedesign_solvers.designs import annealed_matrix
-from codedesign_solvers.groups import symmetry_group
-from codedesign_solvers.subcodes import Incumbent, Packing, Subgroups, conflicts, exact, good_orbits, whole_orbits
+from codedesign_solvers.groups import symmetry_group, whole_orbits
+from codedesign_solvers.subcodes import Incumbent, Packing, Subgroups, conflicts, exact, good_orbits
 
 
 def finish(work):
@@ -56,7 +56,7 @@ def test_orbits_match_plain_python(code, complement, seed):
 
 @pytest.mark.parametrize("seed", range(6))
 def test_a_packing_keeps_the_distance_when_its_rows_are_forgotten(seed, monkeypatch):
-    monkeypatch.setattr(conflicts, "_CACHED_BLOCKS", 8)
+    monkeypatch.setattr(conflicts, "CACHED_BLOCKS", 8)
     code = cd.kwta_code(12)
     group = random_group(code, True, seed)
     orbits = finish(good_orbits(cd.codewords(code).packed, group.elements, 4, True))
@@ -71,7 +71,7 @@ def test_a_packing_keeps_the_distance_when_its_rows_are_forgotten(seed, monkeypa
     [(cd.kwta_code(8), 4), (cd.kwta_code(9, 4), 6), (cd.hypercube_code(4), 10), (cd.net_code(5, 3), 14)],
 )
 def test_the_exact_search_alone_with_symmetry_all_the_way(code, distance, monkeypatch):
-    monkeypatch.setattr(exact, "_WORTH_SYMMETRY", 1)
+    monkeypatch.setattr(exact, "WORTH_SYMMETRY", 1)
     book, random = cd.codewords(code), np.random.default_rng(1)
     generators = Subgroups(symmetry_group(code.system), code.length % 2 == 0, random).generators
     incumbent = Incumbent(book.packed[:1], len(book), "")

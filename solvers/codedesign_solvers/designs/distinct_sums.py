@@ -12,7 +12,17 @@ import numpy as np
 
 from codedesign_solvers.core import Budget
 from codedesign_solvers.designs.tuning import COLD, HOT, PROPOSALS_A_MOVE
-from codedesign_solvers.kernels import kernel, new_stream, random_below, trailing_zeros
+from codedesign_solvers.kernels import (
+    find_slot,
+    home_slot,
+    inline,
+    kernel,
+    new_stream,
+    new_table,
+    prefetch,
+    random_below,
+    trailing_zeros,
+)
 
 MAX_SUMS = 2**19
 MAX_ANNEALED_LENGTH = 56
@@ -25,13 +35,14 @@ class _Columns:
     def __init__(self, length: int, terms: int, rows: int, random: np.random.Generator) -> None:
         self.masks, self._hashes = np.zeros(length, np.int64), np.zeros(length, np.int64)
         self._row_hashes = random.integers(2**50, size=rows)
-        self._table = np.zeros(4 << math.comb(length, terms).bit_length(), np.int64)
+        self._table = new_table(3 * math.comb(length, terms))  # sparse, since most searches are for absent sums
+        self._stored = np.zeros((len(self._table), 1), np.int64)
         self._partial = np.zeros((terms, max(math.comb(length, size) for size in range(terms))), np.int64)
         self._inverse, self._state = np.eye(rows), new_stream(random)
 
     def move(self, point: int, heat: float) -> bool:
         """Look for a better column for a point, or for a first one. Say whether it has one."""
-        sums = self._hashes, self._row_hashes, self._table, self._partial
+        sums = self._hashes, self._row_hashes, self._table, self._stored, self._partial
         _move(self.masks, *sums, self._inverse, self._state, point, heat)
         return bool(self.masks[point])
 
@@ -59,23 +70,43 @@ def _filled(length: int, terms: int, rows: int, random: np.random.Generator, bud
     return columns
 
 
-@kernel
-def _slot(table: np.ndarray, key: int) -> int:
-    slot = (key >> 8) & (len(table) - 1)
-    while table[slot] and table[slot] != key:
-        slot = (slot + 1) & (len(table) - 1)
-    return slot
+@inline
+def _look_ahead(table: np.ndarray, stored: np.ndarray, sums: np.ndarray, row: int) -> None:
+    slot = np.uint64(home_slot(table, sums, min(row + 8, len(sums) - 1)))
+    prefetch(table, slot)
+    prefetch(stored, slot)
 
 
 @kernel
-def _forget(table: np.ndarray, key: int) -> None:
-    """Take a key out of the open-addressed table, and put back those that probed past it."""
-    slot = _slot(table, key)
-    table[slot] = 0
-    while table[(slot + 1) & (len(table) - 1)]:
-        slot = (slot + 1) & (len(table) - 1)
-        moved, table[slot] = table[slot], 0
-        table[_slot(table, moved)] = moved
+def _enter(table: np.ndarray, stored: np.ndarray, sums: np.ndarray) -> None:
+    """A sum is stored in the row that has its slot's number."""
+    for row in range(len(sums)):
+        _look_ahead(table, stored, sums, row)
+        slot = find_slot(table, stored, sums, row)
+        table[slot], stored[slot, 0] = slot, sums[row, 0]
+
+
+@kernel
+def _forget(table: np.ndarray, stored: np.ndarray, sums: np.ndarray) -> None:
+    """Take sums out, and enter again those that probed past them."""
+    for row in range(len(sums)):
+        _look_ahead(table, stored, sums, row)
+        slot = find_slot(table, stored, sums, row)
+        table[slot] = -1
+        while table[(slot + 1) & (len(table) - 1)] >= 0:
+            slot = (slot + 1) & (len(table) - 1)
+            table[slot] = -1
+            free = find_slot(table, stored, stored, slot)
+            table[free], stored[free, 0] = free, stored[slot, 0]
+
+
+@kernel
+def _all_new(table: np.ndarray, stored: np.ndarray, sums: np.ndarray, added: int, total: np.ndarray) -> bool:
+    for row in range(len(sums)):
+        total[0, 0] = sums[row, 0] + added
+        if table[find_slot(table, stored, total, 0)] >= 0:
+            return False
+    return True
 
 
 @kernel
@@ -111,13 +142,17 @@ def _move(
     hashes: np.ndarray,
     row_hashes: np.ndarray,
     table: np.ndarray,
+    stored: np.ndarray,
     partial: np.ndarray,
     inverse: np.ndarray,
     state: np.ndarray,
     point: int,
     heat: float,
 ) -> None:
-    """Lift a point's column out, walk among those whose sums with t - 1 others are all new, and put the last back."""
+    """Lift a point's column out, walk among those whose sums with t - 1 others are all new, and put the last back.
+
+    A hashed sum adds fewer than 2¹⁰ row hashes below 2⁵⁰, as t is at most 10 within `MAX_SUMS`, so it fits int64.
+    """
     counts = np.zeros(len(partial), np.int64)
     counts[0] = 1
     for other in range(len(masks)):
@@ -126,13 +161,12 @@ def _move(
             for index in range(added):
                 partial[size, counts[size] + index] = partial[size - 1, index] + hashes[other]
             counts[size] += added
-    sums, growth = partial[-1, : counts[-1]], math.inf
+    sums, total, growth = partial[-1][: counts[-1]].reshape(-1, 1), np.empty((1, 1), np.int64), math.inf
     opening = masks[point] == 0 and point < 2 * len(partial) - 1
     if masks[point]:
         _update(inverse, masks[point], -1)
         growth = 1 + _growth(inverse, masks[point])
-        for rest in sums:
-            _forget(table, rest + hashes[point])
+        _forget(table, stored, sums + hashes[point])
     for _ in range(PROPOSALS_A_MOVE):
         mask = masks[point if random_below(state, 2) else random_below(state, len(masks))] | 1
         for _ in range(1 + random_below(state, 4)):
@@ -147,13 +181,8 @@ def _move(
             key += row_hashes[row] * (mask >> row & 1)
         for other in range(len(masks)):
             fits &= masks[other] != mask
-        for index in range(len(sums) if fits else 0):
-            if table[_slot(table, sums[index] + key)]:
-                fits = False
-                break
-        if fits:
+        if fits and _all_new(table, stored, sums, key, total):
             masks[point], hashes[point], growth = mask, key, proposed
     if masks[point]:
         _update(inverse, masks[point], 1)
-        for rest in sums:
-            table[_slot(table, rest + hashes[point])] = rest + hashes[point]
+        _enter(table, stored, sums + hashes[point])

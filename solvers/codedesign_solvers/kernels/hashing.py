@@ -24,14 +24,13 @@ def home_slot(table: np.ndarray, keys: np.ndarray, key: int) -> int:
 @inline
 def probe(table: np.ndarray, rows: np.ndarray, keys: np.ndarray, key: int, slot: int) -> int:
     """From its home slot on, return the slot of the row that equals `keys[key]`, or else the empty slot for it."""
-    while table[slot] >= 0:
+    while True:  # with a second way out, numba counts references on every call, which triples the time
         differs = False
-        for column in range(keys.shape[1]):
+        for column in range(keys.shape[1] if table[slot] >= 0 else 0):
             differs |= rows[table[slot], column] != keys[key, column]
         if not differs:
-            break
+            return slot
         slot = (slot + 1) & (len(table) - 1)
-    return slot
 
 
 @inline

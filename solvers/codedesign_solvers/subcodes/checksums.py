@@ -10,11 +10,7 @@ import numpy as np
 
 from codedesign_solvers.core import unpack
 from codedesign_solvers.kernels import kernel, new_stream, random_below
-
-_CENTRES = 400
-_COMPARED_LIMBS = 2**26
-_MAX_DIFFERENCES = 20_000
-_TRIES, _STEPS_A_TRY = 12, 3_000_000
+from codedesign_solvers.subcodes.tuning import CENTRES, COMPARED_LIMBS, MAX_DIFFERENCES, MODULI_TRIED, STEPS_A_MODULUS
 
 
 def close_differences(
@@ -22,14 +18,14 @@ def close_differences(
 ) -> Generator[float, None, np.ndarray | None]:
     """Return the differences between some words and those too near them, a column each, or None for too many."""
     found, count = [np.zeros((0, length), np.int8)], 0
-    for row in random.integers(len(words), size=min(_CENTRES, 1 + _COMPARED_LIMBS // words.size)):
+    for row in random.integers(len(words), size=min(CENTRES, 1 + COMPARED_LIMBS // words.size)):
         apart = np.bitwise_count(words ^ words[row]).sum(axis=1, dtype=np.int32)
         near = words[(apart > 0) & (apart < distance)]
-        if len(near) > _MAX_DIFFERENCES // 20:
+        if len(near) > MAX_DIFFERENCES // 20:
             return None
         found.append(unpack(near, length).astype(np.int8) - unpack(words[[row]], length).astype(np.int8))
         yield 0.03 + words.size / 500_000
-        if (count := count + len(near)) > _MAX_DIFFERENCES:
+        if (count := count + len(near)) > MAX_DIFFERENCES:
             break
     signed = np.concatenate(found)
     signed *= np.take_along_axis(signed, np.abs(signed).argmax(axis=1)[:, None], axis=1)
@@ -44,10 +40,10 @@ def best_labels(
     points, columns = np.nonzero(differences)
     by_point = np.searchsorted(points, np.arange(length + 1)), columns.copy(), differences[points, columns]
     best = 0.0, np.zeros(length, np.int64), 2
-    for _ in range(_TRIES):
+    for _ in range(MODULI_TRIED):
         centre = best[2] * random.uniform(0.7, 1.02) if best[0] else highest * random.uniform(0.4, 1)
         labels, modulus = np.zeros(length, np.int64), max(2, round(centre))
-        moves = _STEPS_A_TRY // (modulus + 2 * len(columns) // length)
+        moves = STEPS_A_MODULUS // (modulus + 2 * len(columns) // length)
         missed = _relabel(*by_point, count, labels, modulus, moves, new_stream(random))
         share = 1 / modulus / (1 + 8 * missed * modulus / count)
         if share > best[0]:
@@ -77,7 +73,10 @@ def _relabel(
     moves: int,
     state: np.ndarray,
 ) -> int:
-    """Give random points the label that misses fewest, with noise. Labels start at 0, where all are `missed`."""
+    """Give random points the label that misses fewest, with noise. Labels start at 0, where all are `missed`.
+
+    Each sum stays reduced modulo `modulus`, and each count is at most the number of differences.
+    """
     labels, sums, misses = np.zeros(len(best), np.int64), np.zeros(missed, np.int64), np.empty(modulus, np.int64)
     fewest, noise = missed, 8 + random_below(state, 24)
     for _ in range(moves):

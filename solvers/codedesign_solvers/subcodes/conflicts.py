@@ -7,10 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from codedesign_solvers.groups import permute
 from codedesign_solvers.kernels import kernel, popcount, trailing_zeros
-from codedesign_solvers.subcodes.orbits import permute
-
-_CACHED_BLOCKS = 2**22
+from codedesign_solvers.subcodes.tuning import CACHED_BLOCKS
 
 
 class Conflicts(NamedTuple):
@@ -39,7 +38,7 @@ def conflicts_of(words: np.ndarray, elements: np.ndarray, distance: int) -> Conf
     by_block = leading.reshape(-1, 64)
     agreed = ~np.bitwise_or.reduce(by_block ^ by_block[:, :1], axis=1)
     shared = np.array([padded(agreed, 0), padded(by_block[:, 0], 0)])
-    room = min(len(words) * len(by_block), _CACHED_BLOCKS) + len(by_block)
+    room = min(len(words) * len(by_block), CACHED_BLOCKS) + len(by_block)
     spans, pending = np.full((len(words), 2), -1, np.int32), np.zeros(len(by_block), np.uint64)
     blocks, masks = np.empty(room, np.int32), np.empty(room, np.uint64)
     return Conflicts(words, elements, distance, leading, shared, spans, blocks, masks, pending, np.zeros(1, np.int64))
@@ -60,7 +59,8 @@ def make_row(graph: Conflicts, orbit: int) -> int:
     """Store an orbit's row, forgetting all others if there is no room. Return the nominal nanoseconds.
 
     Two orbits conflict if any word of one is near the listed word of the other. Sorted words share their first bits,
-    so a block is passed over when those bits alone differ enough from the word's.
+    so a block is passed over when those bits alone differ enough from the word's. A row has at most one entry a
+    block, and `blocks` has room for that many beyond `CACHED_BLOCKS`, so the int32 spans hold every position.
     """
     words, elements, distance, leading, shared, spans, blocks, masks, pending, filled = graph
     agreed, prefixes, limbs = shared[0], shared[1], words.shape[1]
@@ -71,7 +71,7 @@ def make_row(graph: Conflicts, orbit: int) -> int:
     start = end = filled[0]
     image, cost = np.empty(limbs, np.uint64), 60
     for element in range(len(elements)):
-        permute(words[orbit], elements[element], image)
+        permute(words, orbit, elements[element], image)
         cost += 10 + elements.shape[1] // 2 + len(agreed) // 5
         for first in range(0, len(agreed), 64):
             close_blocks = _near(prefixes, agreed, first, image[0], distance)

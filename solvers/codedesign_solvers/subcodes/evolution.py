@@ -13,16 +13,14 @@ from typing import NamedTuple
 import numpy as np
 
 from codedesign_solvers.core import Work, sort_keys, throttled
-from codedesign_solvers.subcodes import checksums
+from codedesign_solvers.groups import ListedGroup, whole_orbits
+from codedesign_solvers.subcodes.checksums import best_labels, close_differences, commonest_checksum
 from codedesign_solvers.subcodes.incumbent import Incumbent
-from codedesign_solvers.subcodes.orbits import Orbits, good_orbits, whole_orbits
-from codedesign_solvers.subcodes.subgroups import Subgroup, Subgroups
+from codedesign_solvers.subcodes.orbits import Orbits, good_orbits
+from codedesign_solvers.subcodes.subgroups import Subgroups
 from codedesign_solvers.subcodes.tabu import Packing
+from codedesign_solvers.subcodes.tuning import ELITE, MAX_MODULUS, SAMPLED_IMAGES, STEPS_A_CLIMB, WORDS_AN_EXTRA_STEP
 
-_ELITE = 64
-_STEPS_A_CLIMB, _WORDS_AN_EXTRA_STEP = 16, 20_000
-_SAMPLED_IMAGES = 2**20
-_MAX_MODULUS = 200
 _NO_START = np.zeros(0, np.int64)
 
 
@@ -30,13 +28,13 @@ class _Trial(NamedTuple):
     size: int
     kind: tuple[int, ...]
     """Equal for conjugate groups, and seldom for others."""
-    group: Subgroup
+    group: ListedGroup
     words: np.ndarray
 
 
 @dataclass
 class _Branch:
-    group: Subgroup
+    group: ListedGroup
     words: np.ndarray
     merit: float = 1
     tries: int = 0
@@ -66,7 +64,7 @@ class Evolution:
         self._spent = 0.0
 
     def works(self) -> list[Work]:
-        """Return searches to take turns; some never end."""
+        """Return searches to interleave; some never end."""
         works = [
             throttled(self._timed(self.adopt(self._words)), factor=3),
             throttled(self._timed(self._refine()), factor=1.5),
@@ -118,23 +116,23 @@ class Evolution:
     def _by_checksums(self) -> Work:
         """Try moduli that would give about the best size or more, ever more seldom while that brings nothing."""
         length, count = self._subgroups.generators.shape[1] - 2, len(self._words)
-        differences = yield from checksums.close_differences(self._words, length, self._distance, self._random)
+        differences = yield from close_differences(self._words, length, self._distance, self._random)
         record, failures = 0.0, 0
         while differences is not None:
-            highest = min(1.1 * count / self._incumbent.size, _MAX_MODULUS)
-            promise, labels, modulus = yield from checksums.best_labels(differences, highest, self._random)
+            highest = min(1.1 * count / self._incumbent.size, MAX_MODULUS)
+            promise, labels, modulus = yield from best_labels(differences, highest, self._random)
             failures += 1
             yield 100 * failures**2
             if count * promise > max(record, 0.7 * self._incumbent.size):
                 record, failures = count * promise, 0
                 yield count * length / 2e6
-                yield from self.adopt(checksums.commonest_checksum(self._words, labels, modulus))
+                yield from self.adopt(commonest_checksum(self._words, labels, modulus))
 
-    def _climb(self, base: Subgroup) -> Work:
+    def _climb(self, base: ListedGroup) -> Work:
         """Try a random tree of groups above one, packing briefly those that leave few enough orbits."""
         words = self._words if base.order == 1 else (yield from self._orbits(base, self._words)).words
         tree = [_Branch(base, words)]
-        for _ in range(_STEPS_A_CLIMB + min(len(words), len(self._words) // 4) // _WORDS_AN_EXTRA_STEP):
+        for _ in range(STEPS_A_CLIMB + min(len(words), len(self._words) // 4) // WORDS_AN_EXTRA_STEP):
             promises = np.cumsum([branch.promise for branch in tree])
             parent = tree[np.searchsorted(promises, self._random.random() * promises[-1])]
             parent.tries += 1
@@ -160,13 +158,13 @@ class Evolution:
         pairs = orbits * self._incumbent.size
         return pairs / 2e8 + min(pairs / 2e7, len(self._words) / 10_000)
 
-    def _orbits(self, group: Subgroup, words: np.ndarray) -> Generator[float, None, Orbits]:
+    def _orbits(self, group: ListedGroup, words: np.ndarray) -> Generator[float, None, Orbits]:
         if not self._closed:
-            words = words[:: 1 + len(words) * group.order // _SAMPLED_IMAGES]
+            words = words[:: 1 + len(words) * group.order // SAMPLED_IMAGES]
         return good_orbits(words, group.elements, self._distance, self._closed)
 
     def _pack(
-        self, group: Subgroup, orbits: Orbits, patience: float, start: np.ndarray, in_order: bool
+        self, group: ListedGroup, orbits: Orbits, patience: float, start: np.ndarray, in_order: bool
     ) -> Generator[float, None, int]:
         if not len(orbits.words):
             return 0
@@ -183,9 +181,9 @@ class Evolution:
             self._elite = [trial for trial in self._elite if trial is not rival]
             trial = _Trial(packing.size, kind, group, packing.best())
             bisect.insort_left(self._elite, trial, key=lambda trial: -trial.size)
-            del self._elite[_ELITE:]
+            del self._elite[ELITE:]
         return packing.size
 
 
-def _kind(group: Subgroup, orbits: Orbits) -> tuple[int, ...]:
+def _kind(group: ListedGroup, orbits: Orbits) -> tuple[int, ...]:
     return group.order, len(orbits.sizes), int(orbits.sizes.sum())

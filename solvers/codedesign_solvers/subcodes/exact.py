@@ -5,20 +5,18 @@ import contextlib
 import numpy as np
 
 from codedesign_solvers.core import TooLarge, Work, sort_keys
-from codedesign_solvers.groups import orbit_labels
+from codedesign_solvers.groups import images_of, random_elements, word_labels
 from codedesign_solvers.kernels import kernel, new_stream, popcount, trailing_zeros
 from codedesign_solvers.subcodes.incumbent import Incumbent
-from codedesign_solvers.subcodes.orbits import images_of
-from codedesign_solvers.subcodes.subgroups import random_elements
-
-MAX_EXACT_LIMBS = 2**14
-_MAX_LEVELS = 64
-_MAX_MATRIX_SIDE = 2**11
-_WORTH_SYMMETRY = 60
-_SYMMETRIC_LEVELS = 5
-_STABILISERS = 8
-_SLICE_STEPS = 2_000_000
-_STEPS_A_MILLISECOND = 600_000
+from codedesign_solvers.subcodes.tuning import (
+    CLIQUE_STEPS_A_MILLISECOND,
+    CLIQUE_STEPS_A_SLICE,
+    MAX_LEVELS,
+    MAX_MATRIX_SIDE,
+    STABILISERS,
+    SYMMETRIC_LEVELS,
+    WORTH_SYMMETRY,
+)
 
 
 def search_exactly(
@@ -32,17 +30,17 @@ def search_exactly(
         So if a subcode uses an orbit, an image of it uses the orbit's first word; after that the orbit can go.
         """
         incumbent.offer(len(taken), taken)
-        if len(left) <= _WORTH_SYMMETRY or len(taken) >= _SYMMETRIC_LEVELS:
+        if len(left) <= WORTH_SYMMETRY or len(taken) >= SYMMETRIC_LEVELS:
             generators = generators[:0]
         labels = np.arange(len(left))
         if len(generators):
-            labels = orbit_labels(np.searchsorted(sort_keys(left), [*map(sort_keys, _by_element(left, generators))]))
+            labels, _ = word_labels(left, generators)
             yield 0.1 + len(left) * len(generators) / 10_000
         firsts, sizes = np.unique(labels, return_counts=True)
-        if len(firsts) == len(left) <= _MAX_MATRIX_SIDE:
+        if len(firsts) == len(left) <= MAX_MATRIX_SIDE:
             yield from _search_matrix(taken, left, distance, incumbent)
             return
-        if len(taken) > _MAX_LEVELS:
+        if len(taken) > MAX_LEVELS:
             raise TooLarge("so many words are still left that the search would never end")
         remaining = np.ones(len(left), bool)
         for first in firsts[np.argsort(-sizes, kind="stable")]:
@@ -63,10 +61,6 @@ def _far(words: np.ndarray, word: np.ndarray, distance: int) -> np.ndarray:
     return np.bitwise_count(words ^ word).sum(axis=-1, dtype=np.int32) >= distance
 
 
-def _by_element(words: np.ndarray, elements: np.ndarray) -> np.ndarray:
-    return images_of(words, elements).swapaxes(0, 1)
-
-
 def _stabilisers(word: np.ndarray, generators: np.ndarray, orbit: int, random: np.random.Generator) -> np.ndarray:
     """Return a few elements that fix a word: quotients of random elements that give it the same image."""
     if not len(generators):
@@ -74,7 +68,7 @@ def _stabilisers(word: np.ndarray, generators: np.ndarray, orbit: int, random: n
     elements = random_elements(generators, 16 + 6 * int(orbit**0.5), new_stream(random))
     images = sort_keys(images_of(word[None], elements)[0])
     order = np.argsort(images, kind="stable")
-    pairs = np.flatnonzero(images[order[1:]] == images[order[:-1]])[-_STABILISERS:]
+    pairs = np.flatnonzero(images[order[1:]] == images[order[:-1]])[-STABILISERS:]
     inverses = np.argsort(elements[order[pairs]], axis=1).astype(np.int32)
     return np.take_along_axis(inverses, elements[order[pairs + 1]], axis=1)
 
@@ -98,7 +92,7 @@ def _search_matrix(taken: np.ndarray, left: np.ndarray, distance: int, incumbent
         depth, steps = _descend(neighbours, candidates, queue, waiting, path, depth, wanted)
         if depth >= wanted:
             incumbent.offer(len(taken) + depth, np.vstack([taken, left[path[:depth]]]))
-        yield 0.01 + steps / _STEPS_A_MILLISECOND
+        yield 0.01 + steps / CLIQUE_STEPS_A_MILLISECOND
 
 
 @kernel
@@ -115,10 +109,11 @@ def _descend(
 
     `candidates[depth]` are joined to all of `path[:depth]`. They are coloured greedily and queued with their colours,
     and taken from the back. A clique has each colour at most once, so the last colour bounds what is still to gain.
+    Vertices and colours are at most `MAX_MATRIX_SIDE`, so they fit the int16 queue.
     """
     width, steps = neighbours.shape[1], 0
     uncoloured, free = np.empty(width, np.uint64), np.empty(width, np.uint64)
-    while 0 <= depth < wanted and steps < _SLICE_STEPS:
+    while 0 <= depth < wanted and steps < CLIQUE_STEPS_A_SLICE:
         if waiting[depth] < 0:
             count = queued = colour = 0
             for limb in range(width):

@@ -3,7 +3,7 @@
 import numpy as np
 
 from codedesign_solvers.core import sort_words
-from codedesign_solvers.subcodes.orbits import whole_orbits
+from codedesign_solvers.groups import whole_orbits
 
 
 class Incumbent:

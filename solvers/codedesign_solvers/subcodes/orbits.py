@@ -5,11 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from codedesign_solvers.core import distinct_words
-from codedesign_solvers.kernels import kernel, popcount, trailing_zeros
-
-_WORDS_A_SLICE = 2**18
-_WORTH_TABLES = 100
+from codedesign_solvers.groups import permute
+from codedesign_solvers.kernels import kernel, popcount
+from codedesign_solvers.subcodes.tuning import WORDS_A_SLICE, WORTH_TABLES
 
 
 class Orbits(NamedTuple):
@@ -26,7 +24,7 @@ def good_orbits(words: np.ndarray, elements: np.ndarray, distance: int, closed: 
     subgroups keeps too, so a larger group can start from a smaller one's result.
     """
     kept_words, kept_sizes = [words[:0]], [np.zeros(0, np.int32)]
-    step = _WORDS_A_SLICE // words.shape[1] ** 2 // (1 if closed else len(elements)) + 1
+    step = WORDS_A_SLICE // words.shape[1] ** 2 // (1 if closed else len(elements)) + 1
     for start in range(0, len(words), step):
         part = words[start : start + step].copy()
         fixers = np.ones(len(part), np.int32)
@@ -37,44 +35,12 @@ def good_orbits(words: np.ndarray, elements: np.ndarray, distance: int, closed: 
     return Orbits(np.concatenate(kept_words), np.concatenate(kept_sizes))
 
 
-def whole_orbits(words: np.ndarray, elements: np.ndarray) -> np.ndarray:
-    """Return every image of the words once, in lexicographic order."""
-    return distinct_words(images_of(words, elements).reshape(-1, words.shape[1]))
-
-
-def images_of(words: np.ndarray, elements: np.ndarray) -> np.ndarray:
-    """Return an array with the image of word i under element j at [i, j]."""
-    images = np.empty((len(words), len(elements), words.shape[1]), np.uint64)
-    _fill_images(np.array(words), elements, images)
-    return images
-
-
-@kernel
-def _fill_images(words: np.ndarray, elements: np.ndarray, images: np.ndarray) -> None:
-    for row in range(len(words)):
-        for element in range(len(elements)):
-            permute(words[row], elements[element], images[row, element])
-
-
-@kernel
-def permute(word: np.ndarray, element: np.ndarray, image: np.ndarray) -> None:
-    length = len(element) - 2
-    flipped = element[length] > element[length + 1]
-    for limb in range(len(word)):
-        image[limb] = ~np.uint64(0) << np.uint64(max(64 * limb + 64 - length, 0)) if flipped else np.uint64(0)
-    for limb in range(len(word)):
-        ones = word[limb]
-        while ones:
-            point = element[64 * limb + 63 - trailing_zeros(ones)]
-            image[point >> 6] ^= np.uint64(1) << np.uint64(63 - (point & 63))
-            ones &= ones - np.uint64(1)
-
-
 @kernel
 def _sieve(words: np.ndarray, fixers: np.ndarray, elements: np.ndarray, distance: int, closed: bool) -> tuple[int, int]:
     """Move the words that pass every element to the front. Return their number and the nominal nanoseconds.
 
     `fixers` counts the elements that fix each word. Elements keep distances, so one word speaks for its orbit.
+    A count is at most the order of a listed group, far inside int32.
     """
     length, limbs = elements.shape[1] - 2, words.shape[1]
     octets = (length + 7) // 8
@@ -82,7 +48,7 @@ def _sieve(words: np.ndarray, fixers: np.ndarray, elements: np.ndarray, distance
     count, cost = len(words), 2 * len(words)
     for element in range(1, len(elements)):
         kept = 0
-        if limbs == 1 and count > _WORTH_TABLES:
+        if limbs == 1 and count > WORTH_TABLES:
             _fill_tables(elements[element], tables)
             for row in range(count):
                 word, moved = words[row, 0], np.uint64(0)
@@ -93,7 +59,7 @@ def _sieve(words: np.ndarray, fixers: np.ndarray, elements: np.ndarray, distance
             cost += (count + 150) * octets
         else:
             for row in range(count):
-                permute(words[row], elements[element], image)
+                permute(words, row, elements[element], image)
                 apart, rises = 0, True
                 for limb in range(limbs):
                     if apart == 0:

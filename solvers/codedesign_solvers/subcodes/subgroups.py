@@ -1,56 +1,25 @@
 """Random small subgroups of a code's symmetry group, grown one prime step at a time."""
 
 import math
-from typing import NamedTuple
 
 import numpy as np
 
-from codedesign_solvers.groups import Symmetry, orbit_labels
+from codedesign_solvers.groups import ListedGroup, Symmetry, as_rows, generated, orbit_labels, random_elements
 from codedesign_solvers.kernels import new_stream
-from codedesign_solvers.subcodes import permutations
+from codedesign_solvers.subcodes.normalisers import find_normaliser, mark_normalisers, most_fixed, prime_steps
+from codedesign_solvers.subcodes.tuning import (
+    CANDIDATES,
+    COSET_SAMPLE,
+    JOINS,
+    MAX_GROUP_CELLS,
+    MAX_SUBGROUP_ORDER,
+    NORMALISERS,
+    STOCK_CELLS,
+    TARGETS,
+)
 
 MAX_LENGTH = 512
 """Longer codes are searched without symmetry."""
-
-_MAX_ORDER = 6144
-_MAX_CELLS = 2**19
-_STOCK_CELLS = 2**17
-_CANDIDATES, _NORMALISERS, _TARGETS, _JOINS = 64, 6, 40, 12
-
-
-class Subgroup(NamedTuple):
-    generators: np.ndarray
-    elements: np.ndarray
-    table: np.ndarray
-    """The rows of the elements, hashed."""
-
-    @property
-    def order(self) -> int:
-        return len(self.elements)
-
-
-def generated(generators: np.ndarray, most: int) -> Subgroup:
-    """Return the group that these generate, or one with no elements if it would have over `most`, which is positive."""
-    elements = np.empty((most + 1, generators.shape[1]), np.int32)
-    table = np.full(2 << most.bit_length(), -1, np.int32)
-    return Subgroup(generators, elements[: permutations.close(generators, elements, table)], table)
-
-
-def as_rows(generators: np.ndarray, complement: bool) -> np.ndarray:
-    """Return the identity and the generators, with the two places that stand for the complement."""
-    count, length = generators.shape
-    rows = np.tile(np.arange(length + 2, dtype=np.int32), (1 + count + complement, 1))
-    rows[1 : 1 + count, :length] = generators
-    if complement:
-        rows[-1, length:] = length + 1, length
-    return rows
-
-
-def random_elements(generators: np.ndarray, count: int, state: np.ndarray) -> np.ndarray:
-    pool = generators[np.arange(len(generators) + 8) % len(generators)]
-    products = np.empty((count, pool.shape[1]), np.int32)
-    permutations.mix(pool, products, 20 * len(pool), state)
-    return products
 
 
 class Subgroups:
@@ -60,19 +29,19 @@ class Subgroups:
         self.generators = as_rows(symmetry.generators, complement)
         self.cost, self._random, self._state = 0.0, random, new_stream(random)
         self._width = self.generators.shape[1]
-        self._max_order = min(_MAX_ORDER, _MAX_CELLS // self._width)
+        self._max_order = min(MAX_SUBGROUP_ORDER, MAX_GROUP_CELLS // self._width)
         self.trivial = self._generated(self.generators[:1], 1)
         self._colours = orbit_labels(self.generators)
         sizes = np.bincount(self._colours[:-2]).tolist()
         self._is_symmetric = symmetry.order == math.prod(map(math.factorial, sizes))
-        stock = random_elements(self.generators, min(2 + _STOCK_CELLS // self._width, 8 * symmetry.order), self._state)
+        stock = random_elements(self.generators, min(2 + STOCK_CELLS // self._width, 8 * symmetry.order), self._state)
         self._stock = np.concatenate([self._prime_steps(stock[: len(stock) // 2].copy(), self.trivial)[0], stock])
 
     def some_elements(self, count: int) -> np.ndarray:
         """Return the identity and random elements, `count` in all."""
         return np.vstack([self.trivial.elements, self._stock[::-1][: max(count - 1, 0)]])
 
-    def smaller(self, group: Subgroup, steps: int) -> Subgroup:
+    def smaller(self, group: ListedGroup, steps: int) -> ListedGroup:
         """Step down to random proper subgroups, often large ones, or as far as the trivial group."""
         for _ in range(steps):
             found = [self.trivial]
@@ -82,7 +51,7 @@ class Subgroups:
             group = max(found, key=lambda subgroup: subgroup.order)
         return group
 
-    def larger(self, group: Subgroup) -> Subgroup | None:
+    def larger(self, group: ListedGroup) -> ListedGroup | None:
         """Return a random group just above this one, if one turns up.
 
         Adding elements that normalise the group reaches every solvable group; blind joins reach some of the others.
@@ -92,7 +61,7 @@ class Subgroups:
             row = self._choose(candidates, primes, group)
             steps, most = candidates[[row]], group.order * int(primes[row])
         else:
-            steps, most = self._stock[self._random.integers(len(self._stock), size=_JOINS)], 30 * group.order
+            steps, most = self._stock[self._random.integers(len(self._stock), size=JOINS)], 30 * group.order
         for step in steps if 2 * group.order <= self._max_order else ():
             # The new generator goes first, since only new elements can rule out a word that the group let pass.
             found = self._generated(np.vstack([step, group.generators[group.order == 1 :]]), min(most, self._max_order))
@@ -100,22 +69,22 @@ class Subgroups:
                 return found
         return None
 
-    def _generated(self, generators: np.ndarray, most: int) -> Subgroup:
+    def _generated(self, generators: np.ndarray, most: int) -> ListedGroup:
         group = generated(generators, most)
         self.cost += 4000 + (group.order * len(generators) or most) * (10 + self._width)
         return group
 
-    def _prime_steps(self, candidates: np.ndarray, group: Subgroup) -> tuple[np.ndarray, np.ndarray]:
+    def _prime_steps(self, candidates: np.ndarray, group: ListedGroup) -> tuple[np.ndarray, np.ndarray]:
         primes = np.zeros(len(candidates), np.int64)
-        permutations.prime_steps(candidates, group.elements, group.table, primes, self._state)
+        prime_steps(candidates, group.elements, group.table, primes, self._state)
         self.cost += 10_000 + 20 * candidates.size
         return candidates[primes > 0], primes[primes > 0]
 
-    def _choose(self, candidates: np.ndarray, primes: np.ndarray, group: Subgroup) -> int:
-        """Give each prime its turn, and favour few fixed points: moving few points brings a word near its image."""
+    def _choose(self, candidates: np.ndarray, primes: np.ndarray, group: ListedGroup) -> int:
+        """Give each prime a chance, and favour few fixed points: moving few points brings a word near its image."""
         fixed = np.zeros(len(candidates), np.int64)
-        permutations.most_fixed(candidates, group.elements, fixed)
-        self.cost += 40_000 + min(group.order, 24) * candidates.size
+        most_fixed(candidates, group.elements, fixed)
+        self.cost += 40_000 + min(group.order, COSET_SAMPLE) * candidates.size
         options: dict[tuple[int, int], dict[int, int]] = {}
         for row, (*kind, count) in enumerate(np.column_stack([primes, candidates[:, -1], fixed]).tolist()):
             options.setdefault(tuple(kind), {})[count] = row
@@ -123,22 +92,22 @@ class Subgroups:
         rows = list(options.values())[np.searchsorted(promise.cumsum(), self._random.random() * promise.sum())]
         return rows[sorted(rows)[(self._random.geometric(0.7) - 1) % len(rows)]]
 
-    def _normalisers(self, group: Subgroup) -> np.ndarray:
+    def _normalisers(self, group: ListedGroup) -> np.ndarray:
         """Return random elements that normalise the group."""
         if group.order == 1 or not self._is_symmetric:
             marks = np.ones(len(self._stock), bool)
             if group.order > 1:
-                permutations.mark_normalisers(self._stock, group.generators, group.elements, group.table, marks)
+                mark_normalisers(self._stock, group.generators, group.elements, group.table, marks)
                 self.cost += 2 * self._stock.size
             rows = np.flatnonzero(marks)
-            return self._stock[rows[self._random.integers(len(rows), size=_CANDIDATES if len(rows) else 0)]]
+            return self._stock[rows[self._random.integers(len(rows), size=CANDIDATES if len(rows) else 0)]]
         generators = group.generators
-        targets = group.elements[self._random.integers(group.order, size=(_NORMALISERS, len(generators), _TARGETS))]
+        targets = group.elements[self._random.integers(group.order, size=(NORMALISERS, len(generators), TARGETS))]
         targets[:2, :, 0] = generators  # these two centralise, so they never fail
-        found = np.empty((_NORMALISERS, self._width), np.int32)
+        found = np.empty((NORMALISERS, self._width), np.int32)
         fits = [
-            permutations.find_normaliser(generators, wanted, self._colours, row, self._state)
+            find_normaliser(generators, wanted, self._colours, row, self._state)
             for wanted, row in zip(targets, found, strict=True)
         ]
         self.cost += 30_000 + 600 * len(generators) * self._width
-        return random_elements(found[fits], _CANDIDATES, self._state)
+        return random_elements(found[fits], CANDIDATES, self._state)

@@ -11,11 +11,10 @@ import numpy as np
 from codedesign_solvers.kernels import inline, kernel, new_stream, popcount, random_below, trailing_zeros
 from codedesign_solvers.subcodes.conflicts import Conflicts, conflicts_of, make_row, padded
 from codedesign_solvers.subcodes.orbits import Orbits
+from codedesign_solvers.subcodes.tuning import MOVES_A_KICK, SLICE_NANOSECONDS
 
 _BARRED = 2**29
-_LONGEST_BAN = 64
-_MOVES_A_KICK = 200
-_SLICE_NANOSECONDS = 5_000_000
+_LONGEST_BAN = 64  # a tenure is below 16, and a ban lasts at most 1.5 times that and 2 more moves
 _MOVES, _SIZE, _BEST_SIZE, _SAVED_SIZE, _IDLE_MOVES, _IDLE_COST, _IN_ORDER = range(7)
 
 
@@ -118,7 +117,8 @@ def _add_gains(gains: np.ndarray, top_gains: np.ndarray, block: int, mask: np.ui
 def _search(graph: Conflicts, state: _State, start: np.ndarray, tenure: int, most_moves: int, most_cost: int) -> int:
     """Make a slice of moves and return their nominal nanoseconds. The taken orbits never conflict.
 
-    The best set is copied only when a move is about to leave it, or at the end of the slice.
+    The best set is copied only when a move is about to leave it, or at the end of the slice. A gain lies
+    between an orbit's size and minus the words taken, which are far fewer than `_BARRED` / 2, so int32 holds it.
     """
     sizes, gains, top_gains, taken, best, released, next_released, changed, counters, chance = state
     spans, blocks, masks = graph.spans, graph.blocks, graph.masks
@@ -133,9 +133,9 @@ def _search(graph: Conflicts, state: _State, start: np.ndarray, tenure: int, mos
         entering = start[move] if move < len(start) else _best_move(gains, top_gains, counters[_IN_ORDER] > 0, chance)
         if gains[entering] <= 0:
             counters[_IN_ORDER] = 0
-            if random_below(chance, _MOVES_A_KICK) == 0:
+            if random_below(chance, MOVES_A_KICK) == 0:
                 entering = random_below(chance, len(sizes))
-        ending = total > _SLICE_NANOSECONDS or counters[_IDLE_MOVES] >= most_moves or counters[_IDLE_COST] >= most_cost
+        ending = total > SLICE_NANOSECONDS or counters[_IDLE_MOVES] >= most_moves or counters[_IDLE_COST] >= most_cost
         if (ending or gains[entering] <= 0) and counters[_SAVED_SIZE] < counters[_BEST_SIZE]:
             counters[_SAVED_SIZE] = counters[_BEST_SIZE]
             for block in range(len(taken)):

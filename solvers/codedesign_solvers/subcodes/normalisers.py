@@ -1,64 +1,9 @@
-"""Kernels on small permutation groups, which are kept as the list of their elements, the identity first.
-
-A permutation is an int32 row. It has two places more than a word: swapping those stands for taking the complement.
-"""
+"""Kernels that find the elements by which a listed group can grow. Their only integers are points and periods."""
 
 import numpy as np
 
-from codedesign_solvers.core import GOLDEN_RATIO
-from codedesign_solvers.kernels import inline, kernel, random_below
-
-_MAX_PERIOD = 512
-_COSET_SAMPLE = 24
-
-
-@kernel
-def slot_of(permutation: np.ndarray, elements: np.ndarray, table: np.ndarray) -> int:
-    """Return the slot of the open-addressed table that holds the permutation's row, or else the empty slot for it."""
-    mixed = np.uint64(0)
-    for point in range(len(permutation)):
-        mixed = (mixed + np.uint64(permutation[point])) * GOLDEN_RATIO
-    slot = int(np.int64(mixed >> np.uint64(40))) & (len(table) - 1)
-    while table[slot] >= 0:
-        row, difference = table[slot], 0
-        for point in range(len(permutation)):
-            difference |= permutation[point] ^ elements[row, point]
-        if not difference:
-            break
-        slot = (slot + 1) & (len(table) - 1)
-    return slot
-
-
-@kernel
-def close(generators: np.ndarray, elements: np.ndarray, table: np.ndarray) -> int:
-    """Fill `elements` and the empty `table` with the group. Return its order, or 0 if the last row is needed."""
-    for point in range(elements.shape[1]):
-        elements[0, point] = point
-    table[slot_of(elements[0], elements, table)] = 0
-    done, order = 0, 1
-    while done < order:
-        for generator in range(len(generators)):
-            for point in range(elements.shape[1]):
-                elements[order, point] = generators[generator, elements[done, point]]
-            slot = slot_of(elements[order], elements, table)
-            if table[slot] < 0:
-                table[slot] = order
-                order += 1
-                if order == len(elements):
-                    return 0
-        done += 1
-    return order
-
-
-@kernel
-def mix(pool: np.ndarray, products: np.ndarray, warm_up: int, state: np.ndarray) -> None:
-    """Fill `products` with random elements by product replacement. The pool always generates the same group."""
-    for step in range(-warm_up, len(products)):
-        changed = random_below(state, len(pool))
-        other = (changed + 1 + random_below(state, len(pool) - 1)) % len(pool)
-        for point in range(pool.shape[1]):
-            pool[changed, point] = pool[other, pool[changed, point]]
-            products[max(step, 0), point] = pool[changed, point]
+from codedesign_solvers.kernels import find_slot, inline, kernel, random_below
+from codedesign_solvers.subcodes.tuning import COSET_SAMPLE, MAX_PERIOD
 
 
 @kernel
@@ -66,14 +11,14 @@ def prime_steps(
     candidates: np.ndarray, elements: np.ndarray, table: np.ndarray, primes: np.ndarray, state: np.ndarray
 ) -> None:
     """Raise each candidate to a power of prime order modulo the group. `primes` gets that order, or stays 0."""
-    powers = np.empty((_MAX_PERIOD + 1, candidates.shape[1]), np.int32)
+    powers = np.empty((MAX_PERIOD + 1, candidates.shape[1]), np.int32)
     for row in range(len(candidates)):
         for point in range(candidates.shape[1]):
             powers[0, point] = point
-        for period in range(1, _MAX_PERIOD + 1):
+        for period in range(1, MAX_PERIOD + 1):
             for point in range(candidates.shape[1]):
                 powers[period, point] = candidates[row, powers[period - 1, point]]
-            if table[slot_of(powers[period], elements, table)] >= 0:
+            if table[find_slot(table, elements, powers, period)] >= 0:
                 rest, divisor, seen = period, 2, 0
                 while rest > 1:
                     if rest % divisor == 0:
@@ -93,7 +38,7 @@ def most_fixed(candidates: np.ndarray, elements: np.ndarray, fixed: np.ndarray) 
     """Find the most points that a sample of each candidate's coset fixes. The bare complement counts as fixing none."""
     length = candidates.shape[1] - 2
     for row in range(len(candidates)):
-        for element in range(0, len(elements), 1 + len(elements) // _COSET_SAMPLE):
+        for element in range(0, len(elements), 1 + len(elements) // COSET_SAMPLE):
             count = 0
             for point in range(length):
                 count += candidates[row, elements[element, point]] == point
@@ -105,12 +50,12 @@ def mark_normalisers(
     candidates: np.ndarray, generators: np.ndarray, elements: np.ndarray, table: np.ndarray, marks: np.ndarray
 ) -> None:
     """Clear the mark of each candidate that conjugates a generator out of the group."""
-    conjugate = np.empty(candidates.shape[1], np.int32)
+    conjugate = np.empty((1, candidates.shape[1]), np.int32)
     for row in range(len(candidates)):
         for generator in range(len(generators)):
-            for point in range(len(conjugate)):
-                conjugate[candidates[row, point]] = candidates[row, generators[generator, point]]
-            if table[slot_of(conjugate, elements, table)] < 0:
+            for point in range(candidates.shape[1]):
+                conjugate[0, candidates[row, point]] = candidates[row, generators[generator, point]]
+            if table[find_slot(table, elements, conjugate, 0)] < 0:
                 marks[row] = False
                 break
 

@@ -1,0 +1,37 @@
+"""The tuning numbers of the search for subcodes. Changing any changes the words that a seed gives."""
+
+# Subgroups
+MAX_SUBGROUP_ORDER = 6144  # the largest group whose orbits are packed
+MAX_GROUP_CELLS = 2**19  # and the most elements times points
+STOCK_CELLS = 2**17  # random elements of the whole group kept at hand, times points
+CANDIDATES = 64  # normalising elements from which the next generator is chosen
+NORMALISERS, TARGETS = 6, 40  # in a symmetric group: normalisers sought, and images tried for each generator
+JOINS = 12  # random elements tried as the next generator, where it need not normalise
+MAX_PERIOD = 512  # powers of an element tried before one must lie in the group
+COSET_SAMPLE = 24  # elements of a coset whose fixed points are counted
+
+# The choice among subgroups
+ELITE = 64  # good groups remembered
+STEPS_A_CLIMB, WORDS_AN_EXTRA_STEP = 16, 20_000  # groups tried above one base, and more where sieving it was costly
+SAMPLED_IMAGES = 2**20  # words times elements, where the words are a sample
+
+# Orbits and their packing
+WORDS_A_SLICE = 2**18  # words sieved between looks at the budget
+WORTH_TABLES = 100  # words from which an element is applied by tables of octets
+CACHED_BLOCKS = 2**22  # entries of the conflict graph kept, at 12 bytes each
+MOVES_A_KICK = 200  # one in so many moves without a gain takes a random orbit
+SLICE_NANOSECONDS = 5_000_000  # nominal work of the tabu search between looks at the budget
+
+# Checksums
+CENTRES, COMPARED_LIMBS = 400, 2**26  # the most words whose close neighbours are sought, and the work for that
+MAX_DIFFERENCES = 20_000  # differences of close words that the labels must tell from 0
+MAX_MODULUS = 200  # the largest modulus that a search starts from
+MODULI_TRIED, STEPS_A_MODULUS = 12, 3_000_000  # in one search for labels
+
+# The exact search
+MAX_EXACT_LIMBS = 2**14  # the most words, times limbs, that it takes on
+MAX_LEVELS = 64  # it gives up if this deep and still without an adjacency matrix
+MAX_MATRIX_SIDE = 2**11  # words in an adjacency matrix; below 2¹⁵, since they are queued as int16
+WORTH_SYMMETRY, SYMMETRIC_LEVELS = 60, 5  # it branches on orbits while more words are left, and down to this depth
+STABILISERS = 8  # random elements that stand for a word's stabiliser
+CLIQUE_STEPS_A_SLICE, CLIQUE_STEPS_A_MILLISECOND = 2_000_000, 600_000  # limb operations of the colouring
