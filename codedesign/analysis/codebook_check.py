@@ -73,7 +73,10 @@ def check_codebook(
     length: int | None = None,
     seconds: float | None = None,
 ) -> CodebookCheck:
-    """Measure a list of words, and check that none repeats and that any claims hold. `distance` means "at least".
+    """Measure a list of `words`, and check that none repeats and that any claims hold.
+
+    The claims are the `length`, the `size`, each word's `weight`, and a `distance` that means "at least". If `seconds`
+    leave a claim unsettled, it raises `OutOfTime`.
 
     >>> check_codebook(["0011", "1100", "0101"], distance=4)
     <CodebookCheck: 3 words of length 4, distance 2; FAILED: distance at least 4>

@@ -42,7 +42,11 @@ class Catalog(Sequence[Entry]):
         min_distance: int | None = None,
         min_rate: float | None = None,
     ) -> "Catalog":
-        """Keep the entries that are proved to meet every condition. `name` is a pattern such as "net:7:*"."""
+        """Keep the entries that are proved to meet every condition.
+
+        `name` is a pattern such as "net:7:*". `family` and `length` must be equal, and `max_length`, `min_size`,
+        `min_distance` and `min_rate` are inclusive limits.
+        """
         shortest = 0 if length is None else integer("length", length, 1)
         longest = min(shortest or math.inf, math.inf if max_length is None else integer("max_length", max_length))
         size, distance = integer("min_size", min_size or 0), integer("min_distance", min_distance or 0)
@@ -65,6 +69,7 @@ class Catalog(Sequence[Entry]):
         return [{column: value(entry) for column, value in _COLUMNS.items()} for entry in self.entries]
 
     def to_csv(self, path: PathLike, *, force: bool = False) -> None:
+        """Write `rows()` to `path`. A different file there is replaced only with `force`."""
         text = table_text(list(_COLUMNS), [list(map(_printable, row.values())) for row in self.rows()])
         save_outputs({as_path(path): text.encode()}, force)
 
@@ -108,6 +113,6 @@ def shipped_catalog() -> Path:
 
 
 def read_catalog(path: PathLike | None = None) -> Catalog:
-    """Read the entries in a folder and below it; by default, the catalog that ships with the package."""
+    """Read the entries in the folder `path` and below it; by default, the catalog that ships with the package."""
     entries = map(read_entry, entry_files(shipped_catalog() if path is None else path))
     return Catalog(tuple(sorted(entries, key=lambda e: (e.length, -e.proved_distance, -(e.size or 0), e.name))))

@@ -26,6 +26,7 @@ def build_catalog(
     """Write the census of nets, the hypercubes and the best subcodes to a folder, and return all that it holds.
 
     Each entry is stored as soon as it is made, and those already there are skipped, so a killed build resumes.
+    `max_length` leaves out longer codes. The entries for `folder` are made on `workers` threads or on an `executor`.
     """
     folder = as_path(folder)
     wanted = tasks(math.inf if max_length is None else integer("max_length", max_length, 4))

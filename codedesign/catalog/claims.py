@@ -13,6 +13,7 @@ from codedesign.support.errors import OutOfTime, TooLarge
 from codedesign_solvers.core import Budget
 
 MAX_CLASSES_STORED = 300
+_SECONDS_OF_GRACE = 0.3
 
 Step = Callable[[Entry, Study, float | None], Entry]
 
@@ -26,9 +27,14 @@ def establish(entry: Entry, study: Study, budget: Budget) -> Entry:
         ("size", _estimate, 1),
         ("classes", _classes, 1),
     ]
+    # A step with no time left still gives what is plain to see, but on a very long code even that takes a while.
+    grace = Budget(None if budget.seconds is None else budget.remaining + _SECONDS_OF_GRACE)
     for claim, step, share in steps:
-        entry = _attempt(claim, step, entry, study, budget.seconds and share * budget.remaining)
-    if entry.distance_bounds is not None:  # the time that the other steps left over may settle it
+        if grace.expired:
+            entry = entry.claiming({claim: entry.methods.get(claim, _reason(OutOfTime()))})
+        else:
+            entry = _attempt(claim, step, entry, study, budget.seconds and share * budget.remaining)
+    if entry.distance_bounds is not None and not budget.expired:  # what the other steps left over may settle it
         again = _attempt("distance", _distance, entry, study, budget.seconds_left)
         if again.distance_bounds is None or again.proved_distance > entry.proved_distance:
             return again

@@ -29,6 +29,7 @@ def design(
     """Return a code's size, rate, distance, group and classes. What `seconds` do not settle is marked so.
 
     With `out`, the entry and the codebook are written to that folder, and with `certify` a proof of the distance too.
+    `name` labels the entry and its files, and `force` replaces a stored entry of the same `code` that conflicts.
 
     >>> import codedesign as cd
     >>> design(cd.net_code(5, classes=3))
@@ -69,10 +70,13 @@ def _with_codebook(entry: Entry, study: Study, budget: Budget) -> tuple[Entry, C
 
 def _certified(entry: Entry, out: Path, budget: Budget, force: bool) -> Entry:
     folder = out / f"{entry.stem}.certificate"
+    unfinished = entry.claiming({"certificate": "not finished within the time limit"})
+    if budget.expired:
+        return unfinished
     try:
         found = minimum_distance(entry.code, seconds=budget.seconds_left, certificate=folder, force=force)
     except TooLarge as error:
         return entry.claiming({"certificate": str(error)})
     if found.certificate is None:
-        return entry.claiming({"certificate": "not finished within the time limit"})
+        return unfinished
     return with_distance(entry, found).claiming(certificate=folder.name)

@@ -36,7 +36,7 @@ def entry_files(path: PathLike) -> list[Path]:
 
 
 def read_entry(path: PathLike) -> Entry:
-    """Read an entry's JSON file, or the only entry in a folder."""
+    """Read the entry at `path`: its JSON file, or a folder that holds no other."""
     file, *others = entry_files(path)
     if others:
         raise InvalidInput(f"{path} holds {1 + len(others)} entries; name one of them, such as {file}")

@@ -37,6 +37,8 @@ def _normalised(length: int, distance: int, weight: int) -> tuple[int, int, int]
 def johnson_bound(length: int, distance: int, weight: int) -> int:
     """Return the best upper bound from Johnson's quadratic bound and his two recursions, applied in any order.
 
+    It bounds A(`length`, `distance`, `weight`).
+
     >>> johnson_bound(24, 8, 8)
     759
     """
@@ -59,6 +61,8 @@ def johnson_bound(length: int, distance: int, weight: int) -> int:
 
 def delsarte_bound(length: int, distance: int, weight: int, *, seconds: float | None = None) -> int:
     """Return Delsarte's linear programming bound in the Johnson scheme, proved by a checked dual solution.
+
+    It bounds A(`length`, `distance`, `weight`), or raises `OutOfTime` after `seconds`.
 
     >>> delsarte_bound(24, 8, 12)
     2576

@@ -21,7 +21,10 @@ MAX_WORDS_DRAWN = 300
 
 
 def write_report(catalog: Iterable[Entry] | PathLike, out: PathLike, *, force: bool = False) -> Path:
-    """Write an index and a page for each entry to a folder, and return the path of the index."""
+    """Write an index and a page for each entry of a `catalog` to the folder `out`, and return the path of the index.
+
+    Different pages already there are replaced only with `force`.
+    """
     given = read_catalog(catalog) if isinstance(catalog, str | os.PathLike) else catalog
     listed, folder = list(given) if isinstance(given, Iterable) else [given], as_path(out)
     if not all(isinstance(entry, Entry) for entry in listed):

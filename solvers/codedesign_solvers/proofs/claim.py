@@ -151,6 +151,8 @@ class Encoding:
         claim, second = self._claim, self._codeword()
         rises, falls, changes = (self._fresh(claim.length) for _ in range(3))
         for x, y, rise, fall, change in zip(first, second, rises, falls, changes, strict=True):
+            if x % 1024 == 0:
+                self._budget.check()
             self.clauses += [[-rise, -x], [-rise, y], [rise, x, -y], [-fall, x], [-fall, -y], [fall, -x, y]]
             self.clauses += [[-rise, change], [-fall, change], [-change, rise, fall]]
         self.clauses.append(changes)
