@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 import codedesign as cd
+from codedesign.catalog.checks import case
 
 FOLDER = Path(__file__).parents[1] / "stored" / "full-entries-v1"
 FILES = sorted(FOLDER.glob("*.entry.json"))
@@ -28,6 +29,7 @@ def test_a_count_in_hexadecimal_opens_as_a_number():
     assert entry.group_order == math.factorial(1500)
 
 
-def test_they_verify():
+def test_they_verify(monkeypatch):
+    monkeypatch.setattr(case, "_SECONDS_TO_TRY", 1)  # two of them cannot be counted in any short time
     result = cd.verify(FOLDER, workers=1)
     assert result.ok and not result.skipped, result
