@@ -7,7 +7,7 @@ import numpy as np
 
 import codedesign as cd
 from benchmarks.harness import cpu_seconds, print_table
-from codedesign.coding.decoder import Decoder
+from codedesign.coding.decoder import BatchDecoder
 from tests.decoding_peers import cp_sat_decode, flow_decode, noisy
 
 SIGMA = 0.8
@@ -40,7 +40,7 @@ def rate(decode: Callable[[np.ndarray], object], y: np.ndarray) -> float:
     return len(y) / cpu_seconds(lambda: decode(y))
 
 
-def own_rate(decoder: Decoder, y: np.ndarray) -> float:
+def own_rate(decoder: BatchDecoder, y: np.ndarray) -> float:
     return rate(lambda rows: decoder.decode(rows, workers=1), y)
 
 

@@ -4,7 +4,7 @@ import contextlib
 import functools
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Protocol, runtime_checkable
 
 import numpy as np
 
@@ -32,14 +32,43 @@ class Decoded:
     """From `MLDecoder`: whether no codeword is nearer. False only where the search limit was hit."""
     steps: np.ndarray | None = None
     """From a network: the Euler steps that it took."""
+    tied: np.ndarray | None = None
+    """From `MLDecoder` and `BestGuessDecoder`: whether another codeword is as near."""
+    names: np.ndarray | None = None
+    """From a decoder of a `Codebook` with names: the word's name."""
 
     def __repr__(self) -> str:
         proved = "" if self.optimal is None else f", {np.sum(self.optimal):,} proved optimal"
-        return f"<Decoded: {np.sum(self.valid):,} of {np.size(self.valid):,} are codewords{proved}>"
+        tied = f", {np.count_nonzero(self.tied):,} tied" if self.tied is not None and self.tied.any() else ""
+        return f"<Decoded: {np.sum(self.valid):,} of {np.size(self.valid):,} are codewords{proved}{tied}>"
+
+    def only(self) -> "Decoded":
+        """Return the answer to a batch of one word, without the batch axis."""
+        return Decoded(**{name: field[0] for name, field in _fields(self).items()})
 
 
-class Decoder(ABC):
-    """A decoder keeps no state between calls, and a word's result never depends on the others in its batch."""
+@runtime_checkable
+class Decoder(Protocol):
+    """What `simulate` asks of a decoder: a `decode` method. Nothing need inherit from this class.
+
+    To keep a journal it also needs `settings`: a dict of JSON values that changes whenever its answers would.
+
+    >>> class Signs:
+    ...     def decode(self, y):
+    ...         return y > 0
+    >>> isinstance(Signs(), Decoder)
+    True
+    """
+
+    def decode(self, y: np.ndarray, /) -> "np.ndarray | Decoded":
+        """Return a row of bits for each row of `y`, or an object with those as `words`.
+
+        `y` holds float64 soft values: positive for 1, negative for 0, and zero for an erasure.
+        """
+
+
+class BatchDecoder(ABC):
+    """The built-in decoders. They keep no state between calls, and a word's result never depends on its batch."""
 
     code: ConstraintCode | Codebook
     settings: dict[str, Any]
@@ -52,14 +81,15 @@ class Decoder(ABC):
     def decode(self, y: Any, *, hard: bool | None = None, workers: int | None = None) -> Decoded:
         """Decode one received word, or a row for each of many.
 
-        Soft values may be on any scale: positive for 1, negative for 0, and zero for an erasure. Integers, booleans and
-        strings that hold only 0 and 1 are hard bits; for floats that do, `hard` must say which is meant.
+        Soft values in `y` may be on any scale: positive for 1, negative for 0, and zero or masked for an erasure.
+        Integers, booleans and strings that hold only 0 and 1 are hard bits. Where that could be either, `hard` must
+        say which is meant. `workers` is the number of threads, by default one a core.
         """
         values = received_values(y, self.code.length, hard)
         rows, threads = np.atleast_2d(values), worker_count(workers)
         size = min(1 + _VALUES_A_PART // self.code.length, max(_FEWEST_WORDS_A_PART, len(rows) // threads + 1))
         out = self.decode_rows(finite_rows(rows)) if len(rows) <= size else self._decode_parts(rows, size, threads)
-        return out if values.ndim == 2 else Decoded(**{name: field[0] for name, field in _fields(out).items()})
+        return out if values.ndim == 2 else out.only()
 
     def _decode_parts(self, rows: np.ndarray, size: int, threads: int) -> Decoded:
         blank = _fields(self.decode_rows(finite_rows(rows[:0])))
@@ -94,6 +124,6 @@ def refuse_empty(code: ConstraintCode) -> None:
     with contextlib.suppress(TooLarge, OutOfTime):
         optimiser = Optimiser(code.system)
         any_gains = np.random.default_rng(0).normal(size=(1, code.length))
-        _, found, finished = optimiser.solve(any_gains, 1 + 2**25 // optimiser.step_cost)
+        _, found, finished, _ = optimiser.solve(any_gains, 1 + 2**25 // optimiser.step_cost)
         if not found[0] and (finished[0] or count(code, seconds=0.3) == 0):
             raise InvalidInput(EMPTY_CODE)

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from codedesign.codes.code import ConstraintCode, require_code
-from codedesign.coding.decoder import Decoded, Decoder, refuse_empty
+from codedesign.coding.decoder import BatchDecoder, Decoded, refuse_empty
 from codedesign.coding.received import finite_rows, received_values
 from codedesign.support.arguments import choice, integer, real
 from codedesign.support.errors import InvalidInput, TooLarge
@@ -26,12 +26,13 @@ class Trajectory(NamedTuple):
     energies: np.ndarray
 
 
-class HopfieldDecoder(Decoder):
+class HopfieldDecoder(BatchDecoder):
     """The published network: du/dt = TV + θ - λu with V = tanh(gain * u), started at the received word.
 
-    The gain starts at `gain`. The "exponential" schedule multiplies it by `gaingain` at each step, "additive" adds
-    `increment` at each step, and "stepped" adds as much in a jump every `interval` steps. A word stops at the first
-    codeword, or with `stop="minimum-change"` once no neuron moves by `tolerance`, and after `steps` at the latest.
+    It decodes `code`, with a gain that starts at `gain`. The "exponential" `schedule` multiplies it by `gaingain` at
+    each step, "additive" adds `increment` at each step, "stepped" adds as much in a jump every `interval` steps, and
+    "constant" keeps it. A word stops at the first codeword, or with `stop="minimum-change"` once no neuron moves by
+    `tolerance`, and after `steps` at the latest.
 
     >>> from codedesign import kwta_code
     >>> HopfieldDecoder(kwta_code(4, k=2)).decode([0.9, 0.2, -0.4, 0.3]).words.tolist()
@@ -110,7 +111,7 @@ class HopfieldDecoder(Decoder):
     def energy(self, outputs: Any, gain: float | np.ndarray = np.inf) -> np.ndarray:
         """Return Hopfield's energy -V·TV/2 - θ·V + Σ λ ∫ artanh(v)/gain dv of outputs V, each from -1 to 1.
 
-        A constraint with a range charges nothing for sums within it.
+        V is `outputs`, and `gain` is infinite by default. A constraint with a range charges nothing for sums within it.
         """
         from scipy.special import xlogy
 
@@ -125,7 +126,7 @@ class HopfieldDecoder(Decoder):
         return total + integrals @ self.leaks / gain
 
     def trajectory(self, y: Any, *, hard: bool | None = None) -> Trajectory:
-        """Return every step that `decode` takes on one received word."""
+        """Return every step that `decode` takes on one received word `y`; `hard` is as there."""
         rows = finite_rows(np.atleast_2d(received_values(y, self.code.length, hard)))
         if len(rows) != 1:
             raise InvalidInput(f"a trajectory follows one received word, not {len(rows)}")

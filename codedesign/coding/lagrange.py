@@ -3,7 +3,7 @@
 import numpy as np
 
 from codedesign.codes.code import ConstraintCode, require_code
-from codedesign.coding.decoder import Decoded, Decoder, refuse_empty
+from codedesign.coding.decoder import BatchDecoder, Decoded, refuse_empty
 from codedesign.support.arguments import integer, real
 from codedesign_solvers.core import System
 from codedesign_solvers.decoding import MAX_STEPS, Dynamics, Network, Settled, exponential_gains, list_totals
@@ -16,11 +16,11 @@ _CONVINCING = 3  # restarts that must agree on a codeword
 _VALUES_A_RETRY = 2**20
 
 
-class LagrangeDecoder(Decoder):
+class LagrangeDecoder(BatchDecoder):
     """A network that keeps the received word as an input while multipliers learn what each constraint needs.
 
-    The gain grows by `gaingain` at each of at most `steps` steps. A word that is slow to settle is run again from up to
-    `restarts` disturbed copies, and the nearest codeword that any run reaches is kept.
+    It decodes `code`. The gain grows by `gaingain` at each of at most `steps` steps. A word that is slow to settle is
+    run again from up to `restarts` disturbed copies, and the nearest codeword that any run reaches is kept.
 
     >>> from codedesign import hypercube_code
     >>> LagrangeDecoder(hypercube_code(2)).decode([0.9, 0.2, -0.4, 0.3]).words.tolist()
@@ -45,20 +45,25 @@ class LagrangeDecoder(Decoder):
         for done in range(0, self.settings["restarts"], _RESTARTS_A_ROUND):
             if not len(doubtful):
                 break
-            strengths = np.linspace(*_STRENGTHS, min(_RESTARTS_A_ROUND, self.settings["restarts"] - done))[:, None]
-            disturbances = strengths * np.random.default_rng(done).normal(size=(len(strengths), self.code.length))
-            size = 1 + _VALUES_A_RETRY // disturbances.size
+            strengths = np.linspace(*_STRENGTHS, min(_RESTARTS_A_ROUND, self.settings["restarts"] - done))
+            size = 1 + _VALUES_A_RETRY // (len(strengths) * self.code.length)
             for rows in np.split(doubtful, range(size, len(doubtful), size)):
-                self._restart(received[rows], disturbances, rows, settled, sightings)
+                self._restart(received[rows], strengths, 1 + done, rows, settled, sightings)
             doubtful = doubtful[sightings[doubtful] < _CONVINCING]
         return Decoded(settled.words, settled.valid, steps=settled.steps)
 
     def _restart(
-        self, received: np.ndarray, disturbances: np.ndarray, rows: np.ndarray, best: Settled, sightings: np.ndarray
+        self,
+        received: np.ndarray,
+        strengths: np.ndarray,
+        first_attempt: int,
+        rows: np.ndarray,
+        best: Settled,
+        sightings: np.ndarray,
     ) -> None:
         """Keep the nearest codeword so far for each of `rows`, and count the restarts that have come as near."""
-        words, valid, steps = self._retry.run(received, disturbances)
-        words = np.hstack([best.words[rows, None], words.reshape(len(rows), len(disturbances), -1)])
+        words, valid, steps = self._retry.run(received, strengths, first_attempt)
+        words = np.hstack([best.words[rows, None], words.reshape(len(rows), len(strengths), -1)])
         valid = np.hstack([best.valid[rows, None], valid.reshape(len(rows), -1)])
         losses = np.where(words != (received > 0)[:, None], np.abs(received)[:, None], 0).sum(axis=2)
         losses[~valid] = np.inf

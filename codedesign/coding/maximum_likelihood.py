@@ -1,25 +1,27 @@
 """Exact soft-decision decoding, and the best-guess decoder that stood in for it in Erlanson's thesis."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from codedesign.codes.code import ConstraintCode
 from codedesign.codes.codebook import Codebook
-from codedesign.coding.decoder import EMPTY_CODE, Decoded, Decoder, refuse_empty
+from codedesign.coding.decoder import EMPTY_CODE, BatchDecoder, Decoded, refuse_empty
 from codedesign.coding.received import finite_rows, received_values
 from codedesign.support.arguments import bit_rows, integer
 from codedesign.support.errors import InvalidInput, TooLarge
-from codedesign_solvers.core import pack
-from codedesign_solvers.decoding import Optimiser, nearest_words
+from codedesign_solvers.core import pack, sort_keys
+from codedesign_solvers.decoding import Optimiser, WordList
 
 MAX_LISTED_WORDS = 2**21
 
 
-class MLDecoder(Decoder):
-    """The codeword nearest to the received values: by search for a code, and by a scan for a list of words.
+class MLDecoder(BatchDecoder):
+    """The codeword nearest to the received values: by search if `code` is a code, by a scan if it is a list.
 
     The search gives up on a word after `limit` steps, by default a few seconds of work; `optimal` is then false.
+    Among equally near words the choice is repeatable and favours none, and `tied` is true.
 
     >>> from codedesign import hypercube_code
     >>> out = MLDecoder(hypercube_code(2)).decode([0.9, 0.2, -0.4, 0.3])
@@ -35,20 +37,19 @@ class MLDecoder(Decoder):
             refuse_empty(code)
         else:
             self.code, self.settings = Codebook.from_words(code), {}
-            self._by_limb = _by_limb(self.code)
+            self._list = _ListDecoder(self.code)
 
     def decode_rows(self, received: np.ndarray) -> Decoded:
         if isinstance(self.code, Codebook):
-            words = self.code[nearest_words(self._by_limb, received)]
-            return Decoded(words, np.ones(len(words), bool), optimal=np.ones(len(words), bool))
-        words, found, finished = self._optimiser.solve(received, self.settings["limit"])
+            return replace(self._list.decode_rows(received), optimal=np.ones(len(received), bool))
+        words, found, finished, tied = self._optimiser.solve(received, self.settings["limit"])
         if (finished & ~found).any():
             raise InvalidInput(EMPTY_CODE)
-        return Decoded(words, found, optimal=finished)
+        return Decoded(words, found, optimal=finished, tied=tied)
 
 
 class BestGuessDecoder:
-    """The nearest codeword among those within `radius` bits of the word that was sent.
+    """The nearest word of `code` among those within `radius` bits of the word that was sent.
 
     Only a simulation knows that word. The error rate is a lower bound on that of maximum likelihood. The radius is
     twice the minimum distance by default, which is the thesis's 8 on the 6x6 code.
@@ -60,18 +61,18 @@ class BestGuessDecoder:
 
         if isinstance(code, ConstraintCode):
             self.code: ConstraintCode | Codebook = code
-            self._book = codewords(code, limit=MAX_LISTED_WORDS)
-            if not self._book.complete:
+            book = codewords(code, limit=MAX_LISTED_WORDS)
+            if not book.complete:
                 raise TooLarge(f"best-guess decoding lists at most {MAX_LISTED_WORDS:,} codewords; use MLDecoder")
         else:
-            self.code = self._book = Codebook.from_words(code)
-        self._by_limb = _by_limb(self._book)
+            self.code = book = Codebook.from_words(code)
+        self._list = _ListDecoder(book)
         if radius is None:
             radius = 2 * (minimum_distance(self.code).value or 0)
         self.settings = {"radius": min(integer("radius", radius), self.code.length)}
 
     def decode(self, y: Any, sent: Any, *, hard: bool | None = None) -> Decoded:
-        """Decode as other decoders do, given also the codeword that was sent for each received word."""
+        """Decode `y`, read by `hard` as other decoders do, given also the codeword that was `sent` for each word."""
         values = received_values(y, self.code.length, hard)
         rows, sent = finite_rows(np.atleast_2d(values)), bit_rows("sent word", sent, self.code.length)
         if len(sent) != len(rows):
@@ -79,17 +80,30 @@ class BestGuessDecoder:
         out = self.decode_rows(rows, sent)
         if (np.count_nonzero(out.words != sent, axis=1) > self.settings["radius"]).any():
             raise InvalidInput("a sent word has no codeword within the radius; give the codewords that were sent")
-        return out if values.ndim == 2 else Decoded(out.words[0], out.valid[0])
+        return out if values.ndim == 2 else out.only()
 
     def decode_rows(self, received: np.ndarray, sent: np.ndarray) -> Decoded:
-        chosen = nearest_words(self._by_limb, received, pack(sent), self.settings["radius"])
-        return Decoded(self._book[chosen], np.ones(len(chosen), bool))
+        return self._list.decode_rows(received, pack(sent), self.settings["radius"])
 
     def __repr__(self) -> str:
         return f"BestGuessDecoder({self.code!r}, radius={self.settings['radius']})"
 
 
-def _by_limb(book: Codebook) -> np.ndarray:
-    if not len(book):
-        raise InvalidInput(EMPTY_CODE)
-    return book.packed.T.copy()
+class _ListDecoder:
+    def __init__(self, book: Codebook) -> None:
+        if not len(book):
+            raise InvalidInput(EMPTY_CODE)
+        if not book.length:
+            raise InvalidInput("these words have no bits, so there is nothing to decode")
+        self._book, self._words = book, WordList(book.packed, book.length)
+        self._names = None if getattr(book, "names", None) is None else np.array(book.names, object)
+        if self._names is not None:
+            _, firsts, kinds = np.unique(sort_keys(book.packed), return_index=True, return_inverse=True)
+            self._has_other_name = np.isin(kinds, kinds[self._names != self._names[firsts[kinds]]])
+
+    def decode_rows(self, received: np.ndarray, centres: np.ndarray | None = None, radius: int = -1) -> Decoded:
+        chosen, tied = self._words.nearest(received, centres, radius)
+        words, valid = self._book[chosen], np.ones(len(chosen), bool)
+        if self._names is None:
+            return Decoded(words, valid, tied=tied)
+        return Decoded(words, valid, tied=tied | self._has_other_name[chosen], names=self._names[chosen])

@@ -10,7 +10,7 @@ import numpy as np
 
 from codedesign.codes.code import ConstraintCode
 from codedesign.codes.codebook import Codebook
-from codedesign.coding.decoder import Decoder
+from codedesign.coding.decoder import BatchDecoder
 from codedesign.coding.hopfield import HopfieldDecoder
 from codedesign.coding.lagrange import LagrangeDecoder
 from codedesign.coding.maximum_likelihood import BestGuessDecoder, MLDecoder
@@ -28,7 +28,7 @@ DECODERS: dict[str, Any] = {
     "ml": MLDecoder,
     "best-guess": BestGuessDecoder,
 }
-AnyDecoder = Decoder | BestGuessDecoder
+AnyDecoder = BatchDecoder | BestGuessDecoder
 Counts = dict[str, dict[str, int]]
 """For each decoder's label, counts that add up across batches."""
 
@@ -82,7 +82,9 @@ class Experiment:
     def _count(
         self, decoder: AnyDecoder, sent: np.ndarray, ranks: np.ndarray | None, received: np.ndarray, sends: int
     ) -> dict[str, int]:
-        out = decoder.decode_rows(received) if isinstance(decoder, Decoder) else decoder.decode_rows(received, sent)
+        out = (
+            decoder.decode_rows(received) if isinstance(decoder, BatchDecoder) else decoder.decode_rows(received, sent)
+        )
         words, wrong_words, wrong_bits = by_cluster = np.zeros((3, -(-len(sent) // sends)), np.int64)
         rows = _compare(sent, out.words, sends, by_cluster)
         sums = {"word": Sums.of(wrong_words, words), "bit": Sums.of(wrong_bits, words * sent.shape[1])}

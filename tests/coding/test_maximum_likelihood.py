@@ -97,7 +97,7 @@ def test_a_search_limit_is_reported_word_by_word():
 def test_a_search_resumes_between_slices(monkeypatch):
     code, y = cd.net_code(7, classes=4), awkward_input(49, 2, count=4)
     whole = cd.MLDecoder(code).decode(y)
-    monkeypatch.setattr(optimum, "_WORK_A_SLICE", 0)
+    monkeypatch.setattr(optimum, "WORK_A_SLICE", 0)
     assert np.array_equal(cd.MLDecoder(code).decode(y).words, whole.words)
 
 

@@ -1,6 +1,6 @@
 """Soft-decision decoding: neural networks, exact search, and the scan of a list."""
 
-from codedesign_solvers.decoding.nearest import nearest_words
+from codedesign_solvers.decoding.nearest import WordList
 from codedesign_solvers.decoding.network import (
     MAX_GAIN,
     MAX_STEPS,

@@ -3,32 +3,39 @@
 import numpy as np
 
 from codedesign_solvers.core import TOP_BIT, UNLIMITED, pack
+from codedesign_solvers.decoding.ties import TieBreaker, priority, row_key
+from codedesign_solvers.decoding.tuning import SCAN_BLOCK, WORK_A_SLICE
 from codedesign_solvers.kernels import inline, kernel, leading_zeros, popcount
 
-_BLOCK = 128
 _PLANES = 4
-_WORK_A_SLICE = 2**23
+_ROUNDING = 2.0**-50
+"""Equal losses, added up in different orders, differ by less than this share of themselves for each point."""
 
 
-def nearest_words(
-    by_limb: np.ndarray,
-    received: np.ndarray,
-    centres: np.ndarray | None = None,
-    radius: int = -1,
-) -> np.ndarray:
-    """Return for each row the index of the first word that goes against the least total magnitude.
+class WordList:
+    """Packed words, at least one, to scan."""
 
-    `by_limb` is the packed list, transposed. With packed `centres`, only words within `radius` of the row's own count.
-    """
-    signs, magnitudes = pack(received > 0), np.abs(received)
-    centres = signs if centres is None else centres
-    chosen = np.zeros(len(received), np.int64)
-    size = 1 + _WORK_A_SLICE // by_limb.size
-    for first in range(0, len(received), size):
-        UNLIMITED.check()
-        rows = slice(first, first + size)
-        _scan(by_limb, signs[rows], magnitudes[rows], centres[rows], radius, chosen[rows])
-    return chosen
+    def __init__(self, packed: np.ndarray, length: int) -> None:
+        self._by_limb, self._salts = packed.T.copy(), TieBreaker.of(length).salts
+
+    def nearest(
+        self, received: np.ndarray, centres: np.ndarray | None = None, radius: int = -1
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """Return each row's index of a word that goes against the least total magnitude, and whether it is tied.
+
+        With packed `centres`, only words within `radius` of the row's own count. Of equal words the first is given.
+        """
+        signs = pack(received > 0)
+        centres = signs if centres is None else centres
+        chosen, tied = np.zeros(len(received), np.int64), np.zeros(len(received), bool)
+        size = 1 + WORK_A_SLICE // (2 * self._by_limb.size)
+        for first in range(0, len(received), size):
+            UNLIMITED.check()
+            rows = slice(first, first + size)
+            _scan(
+                self._by_limb, self._salts, received[rows], signs[rows], centres[rows], radius, chosen[rows], tied[rows]
+            )
+        return chosen, tied
 
 
 @inline
@@ -39,7 +46,7 @@ def _bound_block(
     for limb in range(len(by_limb)):
         sign, least = signs[row, limb], 2**62
         ones, twos, fours, eights = planes[limb, 0], planes[limb, 1], planes[limb, 2], planes[limb, 3]
-        for slot in range(min(_BLOCK, by_limb.shape[1] - first)):
+        for slot in range(min(SCAN_BLOCK, by_limb.shape[1] - first)):
             against = by_limb[limb, np.uint64(first + slot)] ^ sign
             bound = (bounds[slot] if limb else 0) + popcount(against & ones) + 2 * popcount(against & twos)
             bounds[slot] = bound = bound + 4 * popcount(against & fours) + 8 * popcount(against & eights)
@@ -49,38 +56,50 @@ def _bound_block(
 
 @kernel
 def _scan(
-    by_limb: np.ndarray, signs: np.ndarray, magnitudes: np.ndarray, centres: np.ndarray, radius: int, chosen: np.ndarray
+    by_limb: np.ndarray,
+    salts: np.ndarray,
+    received: np.ndarray,
+    signs: np.ndarray,
+    centres: np.ndarray,
+    radius: int,
+    chosen: np.ndarray,
+    tied: np.ndarray,
 ) -> None:
     """Bound each word's loss by population counts, and add it up in full only if the bound is below the best so far.
 
     The magnitudes are rounded down to four bits and held as bit planes, so the bound never exceeds the loss. The block
-    with the least bound goes first, which leaves few others to open.
+    with the least bound goes first, which leaves few others to open. A bound is at most 15 a point, in an int64.
     """
     limbs, size = by_limb.shape
-    planes, bounds = np.empty((limbs, _PLANES), np.uint64), np.zeros(_BLOCK, np.int64)
-    block_bounds = np.empty(-(-size // _BLOCK), np.int64)
+    planes, bounds = np.empty((limbs, _PLANES), np.uint64), np.zeros(SCAN_BLOCK, np.int64)
+    block_bounds = np.empty(-(-size // SCAN_BLOCK), np.int64)
+    length = received.shape[1]
+    magnitudes, slack = np.empty(length), 1 + _ROUNDING * length
     for row in range(len(signs)):
-        scale = max(magnitudes[row].max(), 1e-300)
-        for point in range(magnitudes.shape[1]):
-            magnitudes[row, point] = magnitudes[row, point] / scale * (2**_PLANES - 1)
+        scale = 1e-300
+        for point in range(length):
+            scale = max(scale, abs(received[row, point]))
+        for point in range(length):
+            magnitudes[point] = abs(received[row, point]) / scale * (2**_PLANES - 1)
+        key = row_key(received, row, 1 / scale, salts)
         for limb in range(limbs):
             for plane in range(_PLANES):
                 bits = np.uint64(0)
-                for place in range(min(64, magnitudes.shape[1] - 64 * limb)):
-                    level = np.int64(magnitudes[row, np.uint64(64 * limb + place)])
+                for place in range(min(64, length - 64 * limb)):
+                    level = np.int64(magnitudes[np.uint64(64 * limb + place)])
                     bits |= np.uint64(level >> plane & 1) << np.uint64(63 - place)
                 planes[limb, plane] = bits
         for block in range(len(block_bounds)):
-            block_bounds[block] = _bound_block(by_limb, block * _BLOCK, signs, row, planes, bounds)
+            block_bounds[block] = _bound_block(by_limb, block * SCAN_BLOCK, signs, row, planes, bounds)
 
         best, likeliest = np.inf, int(block_bounds.argmin())
         for turn in range(-1, len(block_bounds)):
             block = likeliest if turn < 0 else turn
-            if turn == likeliest or block_bounds[block] > best:
+            if turn == likeliest or block_bounds[block] > best * slack:
                 continue
-            _bound_block(by_limb, block * _BLOCK, signs, row, planes, bounds)
-            for index in range(block * _BLOCK, min(size, (block + 1) * _BLOCK)):
-                if bounds[index % _BLOCK] > best:
+            _bound_block(by_limb, block * SCAN_BLOCK, signs, row, planes, bounds)
+            for index in range(block * SCAN_BLOCK, min(size, (block + 1) * SCAN_BLOCK)):
+                if bounds[index % SCAN_BLOCK] > best * slack:
                     continue
                 loss, distance = 0.0, 0
                 for limb in range(limbs):
@@ -91,7 +110,12 @@ def _scan(
                     against = by_limb[limb, index] ^ signs[row, limb]
                     while against:
                         position = leading_zeros(against)
-                        loss += magnitudes[row, 64 * limb + position]
+                        loss += magnitudes[64 * limb + position]
                         against ^= TOP_BIT >> np.uint64(position)
-                if loss < best or (loss == best and index < chosen[row]):
-                    best, chosen[row] = loss, index
+                if loss * slack < best:
+                    best, chosen[row], tied[row] = loss, index, False
+                elif loss <= best * slack:
+                    own, held = priority(key, by_limb, index), priority(key, by_limb, chosen[row])
+                    tied[row] |= own != held
+                    if own < held or (own == held and index < chosen[row]):
+                        chosen[row] = index

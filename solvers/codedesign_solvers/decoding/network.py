@@ -6,12 +6,12 @@ import numpy as np
 
 from codedesign_solvers.core import UNLIMITED, Ragged, System
 from codedesign_solvers.decoding.network_steps import advance
+from codedesign_solvers.decoding.ties import TieBreaker
+from codedesign_solvers.decoding.tuning import NETWORK_LANE_CELLS, NETWORK_LANES, WORK_A_SLICE
 
 MAX_GAIN = 1e9
 MAX_STEPS = 1_000_000
-_LANES = 128
-_MAX_LANE_CELLS = 2**20
-_WORK_A_SLICE = 2**24
+_UNDISTURBED = np.zeros(1)
 
 
 class Dynamics(NamedTuple):
@@ -59,35 +59,36 @@ class Network:
         sizes = np.diff(system.constraint_points.starts)
         self.sum_bounds = (2 * np.array([system.low, system.high]) - sizes).astype(np.float32)
         """The least and the most that outputs of ±1 may sum to on each constraint."""
-        dither = -np.random.default_rng(0).random(system.length)
         members = _padded(system.constraint_points, 4, system.length)
         holders = _padded(system.point_constraints, 2, len(sizes))
-        self._wiring = (*members, *holders, np.array([*self.sum_bounds, system.low, system.high], np.float32), dither)
+        bounds = np.array([*self.sum_bounds, system.low, system.high], np.float32)
+        self._wiring = (*members, *holders, bounds, tuple(TieBreaker.of(system.length)))
 
     def run(
         self,
         received: np.ndarray,
-        offsets: np.ndarray | None = None,
+        strengths: np.ndarray = _UNDISTURBED,
+        first_attempt: int = 0,
         history: np.ndarray | None = None,
     ) -> Settled:
-        """Settle each float64 row, once for each row of `offsets` that is added to it after scaling.
+        """Settle each float64 row, once for each of the `strengths` of noise that is added to it after scaling.
 
+        The noise depends on the row and on the attempt, which counts on from `first_attempt`.
         For a single run, the float32 rows of `history` take the potentials at each step.
         """
         length = received.shape[1]
-        offsets = np.zeros((1, length)) if offsets is None else offsets
         history = np.empty((0, length), np.float32) if history is None else history
-        count = len(received) * len(offsets)
-        width = max(1, min(count, _LANES, _MAX_LANE_CELLS // length))
+        count = len(received) * len(strengths)
+        width = max(1, min(count, NETWORK_LANES, NETWORK_LANE_CELLS // max(length, self.sum_bounds.shape[1])))
         heights = [length + 1] * 3 + [2 * length] + [self.sum_bounds.shape[1] + 1] * 2 + [5]
         lanes = (*(_aligned_zeros(height, width) for height in heights), np.full(width, -1), np.zeros(width, np.int32))
         settled = Settled(np.empty((count, length), np.uint8), np.zeros(count, bool), np.empty(count, np.int32))
-        rounds = 1 + _WORK_A_SLICE // ((length + self._wiring[1].size) * max(16, width))
-        loaded = 0
+        rounds = 1 + WORK_A_SLICE // ((length + self._wiring[1].size) * max(16, width))
+        loaded, attempts = 0, (first_attempt, strengths)
         while width:
             UNLIMITED.check()
             loaded, width = advance(
-                self._wiring, self._dynamics, received, offsets, lanes, loaded, width, rounds, settled, history
+                self._wiring, self._dynamics, received, attempts, lanes, loaded, width, rounds, settled, history
             )
         return settled
 

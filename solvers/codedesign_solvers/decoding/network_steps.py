@@ -6,12 +6,10 @@ and floating point is not reordered, so a word's result does not depend on its b
 
 import numpy as np
 
+from codedesign_solvers.decoding.ties import direction_start, row_key
+from codedesign_solvers.decoding.tuning import FINE_NUDGE, FIRM_NUDGE, MEAN_MAGNITUDE, OUTLIER
 from codedesign_solvers.kernels import inline, kernel
 
-_MEAN_MAGNITUDE = 1.08  # of ±1 under noise of sigma 0.8; every word is scaled to it
-_OUTLIER = 4.5  # in mean magnitudes: Gaussian noise all but never gets there
-# Hard decisions tie all over and need a firm nudge. Soft values keep their order down to float32's last digits.
-_FIRM_NUDGE, _FINE_NUDGE = 0.1, 1e-6
 _BROKEN, _SLACK, _MET = np.float32(2), np.float32(1), np.float32(0)
 _ZERO, _FAINT, _ONE = np.float32(0), np.float32(0.01), np.float32(1)
 
@@ -31,12 +29,11 @@ def _is_one(output: np.float32) -> np.float32:
 
 
 @inline
-def _load(
-    received: np.ndarray, offsets: np.ndarray, run: int, dither: np.ndarray, inputs: np.ndarray, lane: int
-) -> None:
-    """Put a word in a lane on the standard scale, with outliers tamed and ties broken."""
-    word, attempt = divmod(run, len(offsets))
-    length, ceiling, nudge = len(dither), np.inf, _FINE_NUDGE
+def _load(received: np.ndarray, attempts: tuple, run: int, ties: tuple, inputs: np.ndarray, lane: int) -> None:
+    """Put a word in a lane on the standard scale, with outliers tamed and noise from the word's own key added."""
+    (first_attempt, strengths), (salts, noise) = attempts, ties
+    word, attempt = divmod(run, len(strengths))
+    length, ceiling, nudge = len(salts), np.inf, FINE_NUDGE
     while True:
         total, largest, runner_up, present = 0.0, 0.0, 0.0, 0
         for point in range(length):
@@ -45,18 +42,19 @@ def _load(
             runner_up = max(runner_up, min(magnitude, largest))
             largest = max(largest, magnitude)
             present += magnitude > 0
-        mean = total / present * 2.0**20 if total else 1.0
+        mean = max(total / present * 2.0**20, 1e-300) if total else 1.0
         if runner_up == largest and ceiling == np.inf:
-            nudge = _FIRM_NUDGE
-        if largest <= _OUTLIER * mean:
+            nudge = FIRM_NUDGE
+        if largest <= OUTLIER * mean:
             break
-        ceiling = (_OUTLIER - 0.5) * mean
-    scale = _MEAN_MAGNITUDE / mean
+        ceiling = (OUTLIER - 0.5) * mean
+    scale, strength = MEAN_MAGNITUDE / mean, max(nudge, strengths[attempt])
+    start = direction_start(row_key(received, word, scale, salts), first_attempt + attempt)
     for point in range(length):
         value = received[word, point]
         if abs(value) > ceiling:  # squeezed into a narrow band, in their order
             value = np.sign(value) * ceiling * (1.25 - 0.25 * ceiling / abs(value))
-        inputs[point, lane] = value * scale + nudge * dither[point] + offsets[attempt, point]
+        inputs[point, lane] = value * scale + strength * noise[start + np.uint64(point)]
 
 
 @kernel
@@ -64,7 +62,7 @@ def advance(
     wiring: tuple,
     dynamics: tuple,
     received: np.ndarray,
-    offsets: np.ndarray,
+    attempts: tuple,
     lanes: tuple,
     loaded: int,
     width: int,
@@ -75,19 +73,20 @@ def advance(
     """Take `rounds` steps. Return the number of runs started so far, and of lanes still in use.
 
     Between steps, each of the first `width` lanes holds an unfinished run, or has step 0 and wants a new one. When no
-    runs are left the last lane fills the gap, so a straggler costs one lane and not all.
+    runs are left the last lane fills the gap, so a straggler costs one lane and not all. Steps stay within
+    `MAX_STEPS` in an int32, and float32 counts a constraint's ones exactly up to 2²⁴.
     """
     inputs, potentials, outputs, earlier, multipliers, pushes, scratch, runs, steps = lanes
-    gains, minimum_change, dither = dynamics[0], dynamics[-1], wiring[-1]
+    gains, minimum_change, ties = dynamics[0], dynamics[-1], wiring[-1]
     gain, total, ones, change, state = scratch[0], scratch[1], scratch[2], scratch[3], scratch[4]
     words, valid, taken = settled
-    length, last_step = len(dither), len(gains) - 1
+    length, last_step = received.shape[1], len(gains) - 1
     for _ in range(rounds):
         for lane in range(width - 1, -1, -1):
             if steps[lane]:
                 continue
             if loaded < len(words):
-                _load(received, offsets, loaded, dither, inputs, lane)
+                _load(received, attempts, loaded, ties, inputs, lane)
                 runs[lane] = loaded
                 loaded += 1
             else:

@@ -4,17 +4,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from codedesign_solvers.core import UNLIMITED, System, TooLarge
-from codedesign_solvers.decoding.branching import SEARCH, branch_and_bound
+from codedesign_solvers.core import UNLIMITED, System, TooLarge, pack
+from codedesign_solvers.decoding.branching import PRECISION, SEARCH, branch_and_bound
 from codedesign_solvers.decoding.relaxation import columns_of, new_relaxation
 from codedesign_solvers.decoding.sweeps import sweep
+from codedesign_solvers.decoding.ties import TieBreaker, fill_directions, second_wins
+from codedesign_solvers.decoding.tuning import SWEEP_STAGES, WIDE_RANGE, WORK_A_SLICE
 from codedesign_solvers.kernels import kernel
 
 MAX_CONSTRAINTS = 4096
-_SWEEPS = (2, 4, 8)  # in stages, each on the words that are still open
-_WORK_A_SLICE = 2**24
-_JITTER = 1e-12  # keeps the simplex method from cycling among ties, and sets the precision of "best"
-_WIDE_RANGE = 1e6
 
 
 class Optima(NamedTuple):
@@ -23,6 +21,8 @@ class Optima(NamedTuple):
     """Whether the word is a solution."""
     finished: np.ndarray
     """Whether the search ended within its limit. If so, the word is the best solution or there is none."""
+    tied: np.ndarray
+    """Of a best solution: whether another is as good, or the search for one hit the limit."""
 
 
 class Optimiser:
@@ -33,54 +33,98 @@ class Optimiser:
             raise TooLarge(f"exact decoding takes at most {MAX_CONSTRAINTS:,} constraints; use LagrangeDecoder")
         self._system = system
         self._columns = columns_of(system)
-        self._jitter = -_JITTER * (1 + np.random.default_rng(0).random(system.length)) / 2
+        self._ties = TieBreaker.of(system.length)
+        self._tolerance = PRECISION * system.length
         self.step_cost = 200 + len(self._columns.items) + system.length + len(system.constraints) ** 2 // 4
         """Roughly the operations in one step of the search."""
 
     def solve(self, gains: np.ndarray, limit: int) -> Optima:
-        """Solve for each float64 row, in at most `limit` steps a row."""
-        scaled, (units, smallest) = np.empty_like(gains), np.empty((2, len(gains)))
-        _rescale(gains, scaled, units, smallest)
-        optima = self._sweep(scaled, units, _SWEEPS, limit)
-        if (smallest < 1 / _WIDE_RANGE).any():
-            self._sharpen(gains, np.flatnonzero(optima.found & (smallest < 1 / _WIDE_RANGE)), optima, limit)
+        """Solve for each float64 row, in at most `limit` steps a row and as many again to look for a tie."""
+        shifted, (units, smallest) = np.empty_like(gains), np.empty((2, len(gains)))
+        _rescale(gains, shifted, units, smallest)
+        words, proved = self._sweep(shifted, smallest, SWEEP_STAGES[0])
+        optima = Optima(words, proved, proved.copy(), np.zeros(len(gains), bool))
+        rows = np.flatnonzero(~proved)
+        shifted = shifted[rows] if len(rows) else shifted
+        for sweeps in SWEEP_STAGES[1:]:
+            if len(rows):
+                words[rows], proved = self._sweep(shifted, smallest[rows], sweeps)
+                optima.found[rows] = optima.finished[rows] = proved
+                rows, shifted = rows[~proved], shifted[~proved]
+        if len(rows):
+            _replace(optima, rows, self._search(gains[rows], shifted, units[rows], words[rows], limit))
+        if (smallest < 1 / WIDE_RANGE).any():
+            self._sharpen(gains, np.flatnonzero(optima.found & (smallest < 1 / WIDE_RANGE)), optima, limit)
         return optima
 
-    def _sweep(self, gains: np.ndarray, units: np.ndarray, stages: tuple, limit: int) -> Optima:
+    def _sweep(self, gains: np.ndarray, smallest: np.ndarray, sweeps: int) -> tuple[np.ndarray, np.ndarray]:
         system = self._system
         words, proved = np.empty(gains.shape, np.uint8), np.empty(len(gains), bool)
-        sweep(*system.constraint_points, system.low, system.high, gains, stages[0], words, proved)
-        optima = Optima(words, proved, proved.copy())
-        rows = np.flatnonzero(~proved)
-        if len(rows) and stages[1:]:
-            _replace(optima, rows, self._sweep(gains[rows], units[rows], stages[1:], limit))
-        elif len(rows):
-            _replace(optima, rows, self._search(gains[rows], units[rows], words[rows], limit))
+        sweep(*system.constraint_points, system.low, system.high, gains, smallest, sweeps, words, proved)
+        return words, proved
+
+    def _search(self, given: np.ndarray, gains: np.ndarray, units: np.ndarray, words: np.ndarray, limit: int) -> Optima:
+        """Tilt each row by a hair in a direction of its own, which picks among ties and keeps the simplex method from
+        cycling. `gains` are the `given` rows as the sweeps left them.
+        """
+        keys, directions = np.empty(len(gains), np.uint64), np.empty_like(gains)
+        fill_directions(given, *self._ties, keys, directions)
+        margins = np.maximum(self._tolerance, units - 2 * self._tolerance)  # whole totals differ by a unit or more
+        optima = self._branch(gains + PRECISION / 2 * directions, directions, margins, words, limit, challenge=False)
+        if not optima.finished.all():
+            optima.found[:] = self._system.satisfied_by(words)
+            optima.tied[~optima.finished] = False
+        if optima.tied.any():
+            rows = np.flatnonzero(optima.tied)
+            words[rows], optima.tied[rows] = self._challenge(
+                gains[rows], keys[rows], directions[rows], words[rows], limit
+            )
         return optima
 
-    def _search(self, gains: np.ndarray, units: np.ndarray, words: np.ndarray, limit: int) -> Optima:
+    def _challenge(
+        self, gains: np.ndarray, keys: np.ndarray, directions: np.ndarray, words: np.ndarray, limit: int
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """Return best solutions and whether they are tied, given best solutions that may be.
+
+        Every bit that differs from the word in hand earns a little more than the margin, so just a tie can beat it.
+        """
+        bonuses = self._tolerance * (2 + directions / 2) * (1 - 2.0 * words)
+        margins = np.full(len(words), self._tolerance)
+        rivals, _, finished, _ = self._branch(gains + bonuses, directions, margins, words.copy(), limit, challenge=True)
+        changes = rivals - words.astype(float)
+        as_good = (gains * changes).sum(axis=1) >= -self._tolerance
+        swapped = as_good & second_wins(keys, pack(words).T.copy(), pack(rivals).T.copy())
+        return np.where(swapped[:, None], rivals, words), changes.any(axis=1) | ~finished
+
+    def _branch(
+        self,
+        gains: np.ndarray,
+        directions: np.ndarray,
+        margins: np.ndarray,
+        words: np.ndarray,
+        limit: int,
+        challenge: bool,
+    ) -> Optima:
         count, length = gains.shape
-        optima = Optima(words, np.zeros(count, bool), np.zeros(count, bool))
-        gains += self._jitter
-        margins = np.maximum(_JITTER * length, units - 2 * _JITTER * length)  # whole totals differ by a unit or more
+        optima, steps = Optima(words, *np.zeros((3, count), bool)), 1 + WORK_A_SLICE // self.step_cost
         lp, search, trail = new_relaxation(self._system, self._columns), np.zeros(1, SEARCH), np.empty(length, np.int64)
         while search["row"][0] < count:
             UNLIMITED.check()
-            branch_and_bound(lp, search, trail, gains, margins, limit, 1 + _WORK_A_SLICE // self.step_cost, optima)
-        if not optima.finished.all():
-            optima.found[:] = self._system.satisfied_by(words)
+            branch_and_bound(lp, search, trail, gains, directions, margins, challenge, limit, steps, optima)
         return optima
 
     def _sharpen(self, gains: np.ndarray, rows: np.ndarray, optima: Optima, limit: int) -> None:
         """Solve again where a few huge gains may have drowned the rest in rounding.
 
-        A better solution goes against less gain than the one in hand, so gains beyond twice that can be clipped.
+        A solution that is no worse goes against no more gain than the one in hand, so gains beyond twice that can be
+        clipped. Where that is nothing, only the ties are in doubt, and the signs decide those.
         """
         magnitudes = np.abs(gains[rows])
         losses = (magnitudes * (optima.words[rows] != (gains[rows] > 0))).sum(axis=1)
-        drowned = (losses > 0) & (losses < magnitudes.max(axis=1) / 1000)
+        ceilings = 2 * np.maximum(losses, magnitudes.min(axis=1, where=magnitudes > 0, initial=np.inf))
+        drowned = ((losses > 0) | optima.tied[rows]) & (ceilings < magnitudes.max(axis=1) / 500)
         if drowned.any():
-            ceilings = 2 * losses[drowned, None]
+            ceilings = ceilings[drowned, None]
             _replace(optima, rows[drowned], self.solve(gains[rows[drowned]].clip(-ceilings, ceilings), limit))
 
 

@@ -2,10 +2,9 @@
 
 import numpy as np
 
+from codedesign_solvers.decoding.branching import PRECISION
+from codedesign_solvers.decoding.tuning import SWEEP_DEPTH, SWEEP_LANES
 from codedesign_solvers.kernels import kernel
-
-_LANES = 64
-_MAX_DEPTH = 48
 
 
 @kernel
@@ -15,6 +14,7 @@ def sweep(
     low: np.ndarray,
     high: np.ndarray,
     gains: np.ndarray,
+    smallest: np.ndarray,
     sweeps: int,
     words: np.ndarray,
     proved: np.ndarray,
@@ -24,13 +24,15 @@ def sweep(
     Subtracting a multiplier from the gains on a constraint lowers the total of every word that has its k ones there by
     the same amount, and the signs of the shifted gains maximise the shifted total over all words. So if those signs are
     a solution, it is the best. For a range the multiplier must also be zero, or press on a bound that the word reaches.
+    It is the only best if no shifted gain is zero, which is asked too.
 
-    Gains are at most 1 in size. Rows that are not proved keep the shifts of the exact constraints, as a head start.
+    Gains are at most 1 in size, and `smallest` is a row's least that is not zero. Rows that are not proved keep the
+    shifts of the exact constraints, as a head start. A rank is at most `most` + 1, which fits `ranked`.
     """
     count, length = gains.shape
-    stride = max(1, min(count, _LANES))
+    stride = max(1, min(count, SWEEP_LANES))
     shifted, multipliers = np.empty((length, stride)), np.empty((len(low), stride))
-    ranked = np.empty((_MAX_DEPTH + 2, stride))
+    ranked = np.empty((SWEEP_DEPTH + 2, stride))
     carried, shift, ones = np.empty(stride), np.empty(stride), np.empty(stride)
     wrong = np.empty(stride, np.int64)
     for first in range(0, count, stride):
@@ -45,7 +47,7 @@ def sweep(
                 least, most, side = low[constraint], high[constraint], 1.0
                 if least + most > end - begin:  # fewer zeros than ones to rank
                     least, most, side = end - begin - most, end - begin - least, -1.0
-                if most >= min(_MAX_DEPTH, end - begin):  # too costly to rank, or no constraint at all
+                if most >= min(SWEEP_DEPTH, end - begin):  # too costly to rank, or no constraint at all
                     continue
                 # ranked[j] becomes the j-th largest gain, as it is without this constraint's own multiplier.
                 for rank in range(1, most + 2):
@@ -71,7 +73,11 @@ def sweep(
                     member = np.uint64(points[slot])
                     for lane in range(width):
                         shifted[member, lane] -= shift[lane]
-        wrong[:] = 0
+        for lane in range(width):
+            wrong[lane], carried[lane] = 0, min(PRECISION, smallest[first + lane] / 2)
+        for point in range(length):
+            for lane in range(width):
+                wrong[lane] |= abs(shifted[point, lane]) <= carried[lane]
         for constraint in range(len(low)):
             ones[:] = 0
             for slot in range(starts[constraint], starts[constraint + 1]):
