@@ -50,6 +50,7 @@ from .coding.clique_memory import Recall as Recall
 from .coding.container import decode_file as decode_file
 from .coding.container import encode_file as encode_file
 from .coding.decoder import Decoded as Decoded
+from .coding.decoder import Decoder as Decoder
 from .coding.encoder import Encoder as Encoder
 from .coding.hopfield import HopfieldDecoder as HopfieldDecoder
 from .coding.lagrange import LagrangeDecoder as LagrangeDecoder

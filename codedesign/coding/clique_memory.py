@@ -9,11 +9,11 @@ from typing import Any
 import numpy as np
 
 from codedesign.codes.codebook import Codebook
-from codedesign.coding import clique_kernels as kernels
-from codedesign.coding.clique_kernels import ERASED
+from codedesign.coding.received import unmasked
 from codedesign.support.arguments import bit_rows, choice, integer, real
 from codedesign.support.errors import InvalidInput, TooLarge
 from codedesign_solvers.core import limb_count, pack, progress
+from codedesign_solvers.decoding import ERASED, add_cliques, decode_globally, fire_nearest, fire_symbols, read_out
 
 MAX_FANALS = 1 << 16
 MAX_CLUSTERS = 256
@@ -37,7 +37,7 @@ class Recall:
     _undecided_firing: np.ndarray
 
     def candidates(self, row: int = 0) -> list[list[int]]:
-        """Return, cluster by cluster, the symbols that fire for one probe."""
+        """Return, cluster by cluster, the symbols that fire for the probe in one `row`."""
         messages = np.atleast_2d(self.messages)
         row = integer("row", row, 0, len(messages) - 1)
         if ERASED not in messages[row]:
@@ -85,24 +85,25 @@ class CliqueMemory:
         return 2 * self._edge_count / (self.clusters * (self.clusters - 1) * self.size**2)
 
     def store(self, messages: Any) -> None:
-        """Add one message, or rows of them. If any is refused, none is stored."""
+        """Add `messages`: one, or rows of them. If any is refused, none is stored."""
         rows = np.atleast_2d(self._symbols("message", messages, 0))
         step = (1 << 22) // self.clusters**2
         for start in range(0, len(rows), step):
             with _storing:
-                self._edge_count += kernels.add_cliques(self._edges, rows[start : start + step])
+                self._edge_count += add_cliques(self._edges, rows[start : start + step])
 
     def recall(self, probes: Any, *, iterations: int = 4, gamma: float = 1, rule: str = "max") -> Recall:
-        """Complete and correct one probe, or rows of them; an unknown symbol is `None` or `ERASED`.
+        """Complete and correct `probes`, one or many; an unknown symbol is `None`, `ERASED` or masked.
 
-        In each round a fanal scores `gamma` for firing, and 1 for each cluster in which a neighbour fires. The highest
-        scores in each cluster fire next. A stored message that fits a probe keeps firing, so erasures alone can leave
-        recall ambiguous but never wrong. `rule="sum"`, the papers' rule, counts each neighbour and has no such promise.
+        In each of `iterations` rounds a fanal scores `gamma` for firing, and 1 for each cluster in which a neighbour
+        fires. The highest scores in each cluster fire next. A stored message that fits a probe keeps firing, so
+        erasures alone can leave recall ambiguous but never wrong. `rule="sum"`, the papers' rule, counts each neighbour
+        and has no such promise.
         """
         symbols = self._symbols("probe", probes, ERASED)
         rows = np.atleast_2d(symbols)
         return self._decode(
-            lambda part, firing: kernels.fire_symbols(rows[part], firing), symbols.shape, iterations, gamma, rule
+            lambda part, firing: fire_symbols(rows[part], firing), symbols.shape, iterations, gamma, rule
         )
 
     def recall_bits(
@@ -119,11 +120,15 @@ class CliqueMemory:
 
         `patterns` has a row of bits for each symbol, and a row of `received` joins one sub-message a cluster. `erased`
         is True for the clusters to ignore, in all rows or row by row. `iterations=0` gives local decoding alone.
+        A masked bit is erased. `gamma` and `rule` are as for `recall`.
         """
         book = Codebook.from_words(patterns)
         if len(book) != self.size or not book.length:
             raise InvalidInput(f"give {self.size} patterns of at least one bit, not {len(book)} of {book.length}")
+        received, masked = unmasked(received)
         rows = bit_rows("probe", received, self.clusters * book.length)
+        if masked is not None and masked.size != rows.size:
+            raise InvalidInput("a whole probe is masked or missing; drop it, or give the probes as rows of bits")
         try:
             ignored = np.broadcast_to(erased, (len(rows), self.clusters)).astype(bool, casting="safe")
         except (ValueError, TypeError):
@@ -131,7 +136,13 @@ class CliqueMemory:
         by_limb = np.array(book.packed.T, order="C")
 
         def decode_locally(part: slice, firing: np.ndarray) -> None:
-            kernels.fire_nearest(pack(rows[part].reshape(-1, book.length)), by_limb, firing.reshape(-1, self._limbs))
+            heard = pack(rows[part].reshape(-1, book.length))
+            hidden = (
+                np.zeros_like(heard)
+                if masked is None
+                else pack(masked.reshape(rows.shape)[part].reshape(-1, book.length))
+            )
+            fire_nearest(heard, ~hidden, by_limb, firing.reshape(-1, self._limbs))
             firing[ignored[part]] = 0
 
         single = isinstance(received, str) or (np.ndim(received) == 1 and np.size(received) == rows.size > 0)
@@ -156,8 +167,8 @@ class CliqueMemory:
                 part = slice(start, start + step)
                 firing = np.zeros((*messages[part].shape, self._limbs), np.uint64)
                 fire(part, firing)
-                kernels.decode_globally(self._edges, firing.reshape(len(firing), -1), *settings)
-                kernels.read_out(self._edges, firing, messages[part], valid[part])
+                decode_globally(self._edges, firing.reshape(len(firing), -1), *settings)
+                read_out(self._edges, firing, messages[part], valid[part])
                 ambiguous[part] = (messages[part] == ERASED).any(axis=1)
                 undecided.append(firing[ambiguous[part]])
                 advance(len(firing))
@@ -168,8 +179,11 @@ class CliqueMemory:
 
     def _symbols(self, name: str, rows: Any, lowest: int) -> np.ndarray:
         """Return a fresh int32 copy of one row or several, checked because the kernels index with it."""
+        plain, masked = unmasked(rows)
+        if masked is not None and masked.any() and lowest != ERASED:
+            raise InvalidInput(f"a {name} must be whole, but a symbol is masked or missing; drop its row")
         try:
-            array = np.asarray(rows)
+            array = np.asarray(plain)
             if array.dtype == object and lowest == ERASED:
                 array = np.array(np.where(np.equal(array, None), ERASED, array).tolist())  # type: ignore[call-overload]
         except ValueError:
@@ -189,7 +203,10 @@ class CliqueMemory:
                 f"the {name} in row {row} has symbol {table[row, cluster]} in cluster {cluster}; "
                 f"symbols run from 0 to {self.size - 1}"
             )
-        return np.array(array, np.int32, order="C")
+        symbols = np.array(array, np.int32, order="C")
+        if masked is not None:
+            symbols[masked] = ERASED
+        return symbols
 
     def __repr__(self) -> str:
         return f"<CliqueMemory: {self.clusters} clusters of {self.size:,}, density {self.density:.3g}>"

@@ -96,7 +96,7 @@ class _ListDecoder:
         if not book.length:
             raise InvalidInput("these words have no bits, so there is nothing to decode")
         self._book, self._words = book, WordList(book.packed, book.length)
-        self._names = None if getattr(book, "names", None) is None else np.array(book.names, object)
+        self._names = None if book.names is None else np.array(book.names, object)
         if self._names is not None:
             _, firsts, kinds = np.unique(sort_keys(book.packed), return_index=True, return_inverse=True)
             self._has_other_name = np.isin(kinds, kinds[self._names != self._names[firsts[kinds]]])

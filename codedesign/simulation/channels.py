@@ -8,7 +8,7 @@ import numpy as np
 
 from codedesign.support.arguments import real
 from codedesign.support.errors import InvalidInput
-from codedesign_solvers.kernels import kernel
+from codedesign_solvers.simulation import add_gaussian_noise
 
 NOISE_RANGES = {"sigma": (0, 1e6), "ebn0": (-100, 100), "bsc": (0, 0.5), "z": (0, 1), "erasure": (0, 1)}
 GAUSSIAN = ("sigma", "ebn0")
@@ -52,16 +52,9 @@ def transmit(
     """
     if channel in GAUSSIAN:
         received = np.empty(words.shape)
-        _add_gaussian_noise(words.ravel(), level, random, received.ravel())
+        add_gaussian_noise(words.ravel(), level, random, received.ravel())
         return received
     hit = random.random(words.shape) < level
     if channel == "z":
         return np.array([-1.0, 1.0 if one_weight else words.shape[1]]).take(words > hit)
     return np.array([-1.0, 1.0, 1.0, -1.0] if channel == "bsc" else [-1.0, 1.0, 0.0, 0.0]).take(words + hit + hit)
-
-
-@kernel
-def _add_gaussian_noise(bits: np.ndarray, sigma: float, random: np.random.Generator, received: np.ndarray) -> None:
-    """numpy's own normal deviates, three times as fast when compiled into the loop."""
-    for index in range(len(bits)):
-        received[index] = 2.0 * bits[index] - 1.0 + sigma * random.standard_normal()

@@ -18,6 +18,8 @@ MAX_STORED_SYMBOLS = 1 << 27
 _BITS_A_BATCH = 1 << 20
 _NETWORKS = 50
 _MESSAGES_A_LONE_PROBE = 16
+_PROBES_THAT_COLLIDE = 2
+"""Rare errors come in pairs: two messages that agree on what is left of them are both ambiguous."""
 
 
 @dataclass(frozen=True)
@@ -65,11 +67,12 @@ def simulate_recall(
     trials: int = 10_000,
     seed: int | np.random.Generator | None = None,
 ) -> RecallRates:
-    """Store `messages` uniform messages, damage them, and count failed recalls.
+    """Store `messages` uniform messages in `clusters` clusters of `size`, and count failures in `trials` recalls.
 
     A probe loses `erased` random clusters, and each other symbol turns into a wrong one with probability `error_rate`.
     With `patterns`, symbols then travel as bits that flip with probability `epsilon`, and are decoded locally. No
-    message is probed twice, and the probes are spread over many networks unless they are few.
+    message is probed twice, and the probes are spread over many networks unless they are few. `iterations`,
+    `gamma` and `rule` go to `CliqueMemory.recall`, and a `seed` repeats the run.
 
     >>> round(simulate_recall(8, 256, 15_000, erased=4, seed=1).error.value, 2)
     0.02
@@ -125,8 +128,8 @@ def simulate_recall(
         messages,
         int(iterations),
         density,
-        clustered_rate(Sums(*sums[0]), 1),
-        clustered_rate(Sums(*sums[1]), 1),
-        clustered_rate(Sums(*sums[2]), clusters),
+        clustered_rate(Sums(*sums[0]), burst=_PROBES_THAT_COLLIDE),
+        clustered_rate(Sums(*sums[1]), burst=_PROBES_THAT_COLLIDE),
+        clustered_rate(Sums(*sums[2]), burst=_PROBES_THAT_COLLIDE * clusters),
         estimate if book is None else None,
     )

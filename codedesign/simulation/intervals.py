@@ -1,5 +1,6 @@
 """Measured error rates with their confidence intervals."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -38,37 +39,65 @@ class Sums(NamedTuple):
         return cls(*map(int, (errors.sum(), trials.sum(), errors @ errors, errors @ trials, trials @ trials)))
 
 
-def binomial_rate(errors: int, trials: int, confidence: float = 0.95) -> Rate:
+def binomial_rate(errors: int, trials: int, confidence: float = 0.95, *, sequential: bool = False) -> Rate:
     """Return the rate of independent trials, with Clopper and Pearson's exact interval.
+
+    `sequential` says that the run was to end once it had enough errors.
 
     >>> binomial_rate(0, 1000)
     0 [0, 0.00368]
     """
     trials = integer("trials", trials, 1)
     errors = integer("errors", errors, 0, trials)
-    return Rate(errors, trials, *_clopper_pearson(errors, trials, confidence))
+    shapes = (errors, trials - errors + 1), (errors + 1, trials - errors)
+    return _rate(errors, trials, *shapes, confidence, sequential)
 
 
-def clustered_rate(sums: Sums, width: int, confidence: float = 0.95) -> Rate:
-    """Return the rate of trials that depend on one another within a cluster, as the `width` bits of a word do.
+def clustered_rate(sums: Sums, confidence: float = 0.95, *, sequential: bool = False, burst: float = math.inf) -> Rate:
+    """Return the rate of trials that depend on one another within a cluster, as the bits of a word do.
 
-    The interval is the binomial one for the number of independent trials that would give the variance seen between
-    clusters (Korn and Graubard's effective sample size). It is never narrower than the binomial one for the trials.
+    Errors may come in bursts that the run happened to miss, so the variance seen is not enough. As in Gaffke's bound,
+    each limit adds one cluster that is as bad, or as good, as any can be, and takes a quantile of the mean under
+    Dirichlet weights; a beta distribution with the same mean and variance gives it. For clusters of one trial this is
+    Clopper and Pearson's interval. Where errors are known to come at most `burst` at a time, the added cluster is
+    that far beyond two deviations. Unequal clusters count as the fewer equal ones that carry as much.
 
-    >>> clustered_rate(Sums.of(np.repeat([4, 0], [100, 9900]), np.full(10_000, 16)), width=16)
-    0.0025 [0.00204, 0.00304]
+    >>> clustered_rate(Sums.of(np.repeat([4, 0], [100, 9900]), np.full(10_000, 16)))
+    0.0025 [0.00204, 0.00315]
     """
     errors, trials = sums.errors, sums.trials
+    if sums.trial_squares == trials:
+        return binomial_rate(errors, trials, confidence, sequential=sequential)
+    share, clusters, size = errors / trials, trials**2 / sums.trial_squares, sums.trial_squares / trials
     spread = trials**2 * sums.error_squares - 2 * trials * errors * sums.products + errors**2 * sums.trial_squares
-    # With no variance to go by, assume that a word's bits all fail together.
-    effective = min(trials, errors * (trials - errors) * trials**2 / spread) if spread else trials // width
-    return Rate(errors, trials, *_clopper_pearson(effective * errors / trials, effective, confidence))
+    variance = max(spread / (trials**2 * sums.trial_squares), share * (1 - share) / size)
+    reach = burst / size + 2 * math.sqrt(variance)
+
+    def shape(added: float) -> tuple[float, float]:
+        mean = (clusters * share + added) / (clusters + 1)
+        squares = clusters * (variance + (share - mean) ** 2) + (added - mean) ** 2
+        total = max(mean * (1 - mean) * (clusters + 1) * (clusters + 2) / squares - 1, 1) if squares else 1
+        return mean * total, (1 - mean) * total
+
+    return _rate(errors, trials, shape(max(0, share - reach)), shape(min(1, share + reach)), confidence, sequential)
 
 
-def _clopper_pearson(errors: float, trials: float, confidence: float) -> tuple[float, float]:
+def _rate(
+    errors: int,
+    trials: int,
+    lower: tuple[float, float],
+    upper: tuple[float, float],
+    confidence: float,
+    sequential: bool,
+) -> Rate:
+    """Take the limits from two beta distributions.
+
+    A run that stops at a count of errors has two chances to overstate the rate: by stopping a batch too early, and by
+    too many errors in the batch after. So its lower limit gets half the usual tail.
+    """
     from scipy.special import betaincinv
 
     tail = (1 - real("confidence", confidence, 0, 1)) / 2
-    low = betaincinv(errors, trials - errors + 1, tail) if errors > 0 else 0
-    high = betaincinv(errors + 1, trials - errors, 1 - tail) if errors < trials else 1
-    return float(low), float(high)
+    low = betaincinv(*lower, tail / 2 if sequential else tail) if errors else 0
+    high = betaincinv(*upper, 1 - tail) if errors < trials else 1
+    return Rate(errors, trials, float(min(low, errors / trials)), float(max(high, errors / trials)))

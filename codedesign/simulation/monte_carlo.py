@@ -12,21 +12,23 @@ from typing import Any
 from codedesign.codes.code import ConstraintCode
 from codedesign.codes.codebook import Codebook
 from codedesign.coding.numbering import require_words
+from codedesign.coding.sampling_methods import SAMPLERS
 from codedesign.simulation.channels import GAUSSIAN, ebn0_for, noise_levels, sigma_for
-from codedesign.simulation.experiment import Experiment, labelled_decoders
+from codedesign.simulation.decoders import UserDecoder, labelled_decoders, type_name
+from codedesign.simulation.experiment import Experiment
 from codedesign.simulation.results import ErrorPoint, Simulation, measured
 from codedesign.simulation.schedule import Tally, finish
-from codedesign.simulation.sources import PoolSource, UniformSource, class_sources, code_source
+from codedesign.simulation.sources import CodeSource, class_sources, code_source
+from codedesign.simulation.stored_batches import TASK, StoredBatches
 from codedesign.support.arguments import integer, real
-from codedesign.support.errors import TooLarge
-from codedesign.support.journal import Journal
+from codedesign.support.errors import InvalidInput, TooLarge
 from codedesign.support.parallel import worker_count
 from codedesign.support.storage import PathLike
 
 DEFAULT_SIGMAS = (0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1.0)
-_SENDS, _TABLED_WORDS = 16, 2**16
+DEFAULT_WORDS, _FEWEST_DEFAULT_WORDS = 1_000_000, 1000
+_SAMPLING_NANOSECONDS_A_LEVEL = 1e10
 _ESTIMATE_SECONDS, _ESTIMATE_PRECISION = 60, 0.1
-_METHOD = 1  # raise it when a change to a decoder or a channel makes stored counts unfit to add to
 
 
 def simulate(
@@ -39,23 +41,27 @@ def simulate(
     erasure: Any = None,
     decoders: Any = None,
     errors: int | None = 100,
-    words: int = 1_000_000,
+    words: int | None = None,
     by_class: bool = False,
     exact: bool = False,
+    method: str = "auto",
     confidence: float = 0.95,
     seed: int | None = 0,
     journal: PathLike | None = None,
     workers: int | None = None,
     executor: Executor | None = None,
 ) -> Simulation:
-    """Send random codewords through noise, and measure several decoders' error rates on the same received words.
+    """Send random words of `code` through noise, and measure several decoders' error rates on the same received words.
 
     Give one kind of noise, as a level or a list: Gaussian by `sigma` or `ebn0` (dB), or the probability of a flip
     (`bsc`), of a 1 turning into 0 (`z`) or of an `erasure`. `decoders` takes names ("hopfield", "lagrange", "ml",
-    "best-guess") or decoders, alone, in a list or by label. A level ends once every decoder has made `errors` word
-    errors, or after `words`. `by_class` adds a curve for each class of codewords. `exact` insists on a fresh, exactly
-    uniform codeword each time, even where those are costly. A `journal` file lets a run resume. The result depends on
-    the seed alone, not on the `workers`, the `executor`, the machine's speed or any interruption.
+    "best-guess"), any `Decoder` or a function like its `decode`: alone, in a list or by label.
+
+    A level ends once every decoder has made `errors` word errors, or after `words`: by default a million, or fewer
+    where words are costly to draw. Intervals have the given `confidence`. `by_class` adds a curve for each class of
+    codewords. Every word is fresh, from an exact or a weighted sampler: `method` names one, as for `Sampler`, and
+    `exact` rules out the weighted ones. A `journal` file lets a run resume. The result depends on the `seed` alone, not
+    on the `workers`, the `executor`, the machine's speed or any interruption.
 
     >>> from codedesign import hypercube_code
     >>> point = simulate(hypercube_code(2), sigma=1.0, decoders="ml", errors=1000).points[0]
@@ -66,35 +72,41 @@ def simulate(
     if all(levels is None for levels in (sigma, ebn0, bsc, z, erasure)):
         sigma = DEFAULT_SIGMAS
     channel, noises = noise_levels(sigma=sigma, ebn0=ebn0, bsc=bsc, z=z, erasure=erasure)
-    errors, words = None if errors is None else integer("errors", errors, 1), integer("words", words, 1)
+    errors = None if errors is None else integer("errors", errors, 1)
+    words = None if words is None else integer("words", words, 1)
     seed = secrets.randbits(48) if seed is None else integer("seed", seed)
     confidence = real("confidence", confidence, 0, 1)
     labelled = labelled_decoders(code, decoders)
-    source = code_source(code, exact, seed)
+    for label, decoder in labelled.items():
+        if journal is not None and isinstance(decoder, UserDecoder) and not decoder.has_settings:
+            raise InvalidInput(
+                f"a journal could not tell {label} from a later version of it; give it an attribute such as "
+                'settings = {"version": 1}, and change that whenever you change the decoder'
+            )
+    source = code_source(code, SAMPLERS.checked(method), bool(exact))
+    most_words = words or (DEFAULT_WORDS if exact else _affordable_words(source))
     size = source.ranking.size if source.ranking else _estimated_size(code) if channel == "ebn0" else None
     rate = math.log2(size) / code.length if size else None
     levels = [sigma_for(noise, rate or 0) if channel == "ebn0" else noise for noise in noises]
     classes = class_sources(code, seed) if by_class else []
-    # Drawing a word of a large code costs more than decoding it.
-    costly = isinstance(code, ConstraintCode) and source.ranking and source.ranking.size > _TABLED_WORDS
-    sends = _SENDS if costly and not exact else 1
-    experiment = Experiment(source, classes, channel, _has_one_weight(code), labelled, seed, sends)
-    settings = {label: {"type": type(decoder).__name__, **decoder.settings} for label, decoder in labelled.items()}
+    experiment = Experiment(source, classes, channel, _has_one_weight(code), labelled, seed)
+    settings = {label: {"type": type_name(decoder), **decoder.settings} for label, decoder in labelled.items()}
     job = {
-        "task": f"simulation {_METHOD}",
+        "task": TASK,
         "code": _fingerprint(code),
         "channel": "gaussian" if channel in GAUSSIAN else channel,
         "set of decoders": {label: [settings[label], _fingerprint(each.code)] for label, each in labelled.items()},
-        "sampling": [source.note or "exact", sends],
+        "sampling": source.sampler.method,
         "seed": seed,
     }
     tallies = {
-        (level, word_class): Tally(level, word_class, code.length, errors, words)
+        (level, word_class): Tally(level, word_class, code.length, errors, most_words)
         for level in levels
         for word_class in (None, *range(len(classes)))
     }
-    with Journal(journal, job) as record:
-        finish(experiment, tallies, record, workers, executor)
+    stored = StoredBatches(journal, job)
+    with stored.journal:
+        finish(experiment, tallies, stored, workers, executor)
 
     points = tuple(
         ErrorPoint(
@@ -107,18 +119,27 @@ def simulate(
             if channel == "sigma" and rate and level
             else None,
             word_class=word_class,
-            **measured(tallies[level, word_class].counts[label], code.length, source.message_bits, confidence),
+            **measured(tallies[level, word_class].counts[label], confidence, sequential=errors is not None),
         )
         for noise, level in zip(noises, levels, strict=True)
         for word_class in (None, *range(len(classes)))
         for label in labelled
     )
-    return Simulation(code, channel, points, settings, seed, confidence, rate, tuple(_notes(source, rate, points)))
+    notes = [*_notes(source, rate, points), *stored.notes()]
+    if not words and most_words < DEFAULT_WORDS and any(point.word.trials >= most_words for point in points):
+        notes.append(f"These words are costly to draw, so a level ends at {most_words:,}; set words for more.")
+    return Simulation(code, channel, points, settings, seed, confidence, rate, tuple(notes), source.sampler.method)
 
 
-def _notes(source: UniformSource | PoolSource, rate: float | None, points: tuple[ErrorPoint, ...]) -> Iterator[str]:
-    if source.note:
-        yield source.note
+def _affordable_words(source: CodeSource) -> int:
+    """Go by counted steps, and keep one digit, so that every machine gets the same number."""
+    words = _SAMPLING_NANOSECONDS_A_LEVEL / max(1, source.sampler.nanoseconds)
+    return int(min(DEFAULT_WORDS, max(_FEWEST_DEFAULT_WORDS, float(f"{words:.0e}"))))
+
+
+def _notes(source: CodeSource, rate: float | None, points: tuple[ErrorPoint, ...]) -> Iterator[str]:
+    if not source.sampler.exact:
+        yield f"Words come from a weighted sampler ({source.sampler.method}); the intervals allow for the weights."
     if source.ranking is None and rate is not None:
         yield f"Eb/N0 rests on an estimated rate of {rate:.4f}."
     unproved = Counter[str]()

@@ -35,15 +35,15 @@ class ErrorPoint:
     mean_steps: float | None
 
 
-def measured(counts: Mapping[str, int], length: int, message_bits: int, confidence: float) -> dict[str, Any]:
+def measured(counts: Mapping[str, int], confidence: float, sequential: bool) -> dict[str, Any]:
     """Return the fields of an `ErrorPoint` that come from the counts."""
 
-    def rate(measure: str, width: int) -> Rate | None:
+    def rate(measure: str) -> Rate | None:
         sums = Sums(*(counts.get(f"{measure}_{name}", 0) for name in Sums._fields))
-        return clustered_rate(sums, width, confidence) if sums.trials else None
+        return clustered_rate(sums, confidence, sequential=sequential) if sums.trials else None
 
     return {
-        **dict(zip(MEASURES, map(rate, MEASURES, (1, length, message_bits)), strict=True)),
+        **{measure: rate(measure) for measure in MEASURES},
         "non_codewords": counts["non_codewords"],
         "unproved": counts.get("unproved", 0),
         "mean_steps": counts["steps"] / counts["word_trials"] if "steps" in counts else None,
@@ -65,13 +65,15 @@ class Simulation:
     rate: float | None
     """log2(size) / length. It is an estimate if the code could not be encoded, and None unless Eb/N0 needed it."""
     notes: tuple[str, ...]
-    """Whatever makes these figures less than exact Monte Carlo."""
+    """Whatever makes these figures less than plain Monte Carlo."""
+    method: str = "ranking"
+    """The sampler that drew the words: "ranking", "rows", "particles" or "rejection"."""
 
     def __iter__(self) -> Iterator[ErrorPoint]:
         return iter(self.points)
 
     def curve(self, decoder: str, word_class: int | None = None) -> list[ErrorPoint]:
-        """Return one decoder's points, in the order of the noise levels."""
+        """Return the points of one `decoder`, by noise level, for the whole code or for one `word_class`."""
         points = [point for point in self.points if (point.decoder, point.word_class) == (decoder, word_class)]
         if not points:
             among = "" if word_class is None else f" in class {word_class}"
@@ -100,7 +102,7 @@ class Simulation:
             "version": VERSION,
             "code": self.name,
             "length": self.code.length,
-            **{name: getattr(self, name) for name in ("rate", "channel", "seed", "confidence", "decoders")},
+            **{name: getattr(self, name) for name in ("rate", "channel", "seed", "confidence", "method", "decoders")},
             "notes": list(self.notes),
             "points": self.rows(),
         }

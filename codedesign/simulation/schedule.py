@@ -7,7 +7,7 @@ from concurrent.futures import Executor
 from contextlib import closing
 
 from codedesign.simulation.experiment import CHUNK_BITS, Batch, Counts, Experiment
-from codedesign.support.journal import Journal
+from codedesign.simulation.stored_batches import StoredBatches
 from codedesign.support.parallel import run_parts
 from codedesign_solvers.core import progress
 
@@ -62,7 +62,7 @@ def _batches(level: float, word_class: int | None, length: int, words: int) -> I
 def finish(
     experiment: Experiment,
     tallies: dict[tuple[float, int | None], Tally],
-    journal: Journal,
+    stored: StoredBatches,
     workers: int,
     executor: Executor | None,
 ) -> None:
@@ -76,9 +76,9 @@ def finish(
             advance(tally.share_done - before)
 
         def missing(wanting: list[Tally]) -> Iterator[Batch]:
-            for batch in _in_turns(tally.next_round(-(-workers // len(wanting))) for tally in wanting):
-                if batch.key in journal.done:
-                    add(batch, journal.done[batch.key])
+            for batch in _round_robin(tally.next_round(-(-workers // len(wanting))) for tally in wanting):
+                if counts := stored.find(batch):
+                    add(batch, counts)
                 else:
                     yield batch
 
@@ -86,15 +86,15 @@ def finish(
             results = run_parts(experiment.run, missing(wanting), workers=workers, executor=executor, ordered=False)
             with closing(results):
                 for batch, counts in results:
-                    journal.record(batch.key, counts)
+                    stored.record(batch, counts)
                     add(batch, counts)
 
 
-def _in_turns(sources: Iterable[Iterator[Batch]]) -> Iterator[Batch]:
-    turns = deque(sources)
-    while turns:
-        if (batch := next(turns[0], None)) is None:
-            turns.popleft()
+def _round_robin(sources: Iterable[Iterator[Batch]]) -> Iterator[Batch]:
+    queue = deque(sources)
+    while queue:
+        if (batch := next(queue[0], None)) is None:
+            queue.popleft()
         else:
-            turns.rotate(-1)
+            queue.rotate(-1)
             yield batch

@@ -1,49 +1,59 @@
-"""The codewords that a simulation sends."""
+"""The codewords that a simulation sends: each one fresh, and uniform once its weight is counted."""
 
 import functools
+import math
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from codedesign.codes.code import ConstraintCode
 from codedesign.codes.codebook import Codebook
-from codedesign.coding.lagrange import LagrangeDecoder
-from codedesign.coding.numbering import number_system, number_words
-from codedesign.coding.sampling import Sampler
-from codedesign.support.errors import TooLarge
-from codedesign_solvers.core import UNLIMITED
-from codedesign_solvers.kernels import random_below, uniform_below
-from codedesign_solvers.ranking import Ranking, slices
+from codedesign.coding.numbering import DEFAULT_SECONDS, number_words
+from codedesign.coding.sampling_methods import CodeSampler
+from codedesign.support.errors import OutOfTime, TooLarge
+from codedesign_solvers.core import UNLIMITED, Budget
+from codedesign_solvers.kernels import less_than, uniform_below
+from codedesign_solvers.ranking import Ranking, SingleRanking, slices
+from codedesign_solvers.simulation import shuffle_within_orbit
 
 MAX_CLASSES = 200
-_POOL_WORDS, _POOL_BITS = 512, 2**18
-_LONGEST_APPROXIMATED = 2**13
+_SHUFFLED_FOR_EACH_UNRANKED = 64
+_MOST_SYMMETRIES, _FEWEST_SYMMETRIES, _SYMMETRY_CELLS = 1024, 64, 2**20
+_DISTANCE_FROM_UNIFORM = 1e-9
 
 
-class UniformSource:
-    """Exactly uniform codewords, with the messages they encode if the code has an encoder."""
+class Sent(NamedTuple):
+    words: np.ndarray
+    weights: np.ndarray | None = None
+    """How many times each word counts; None if all count once."""
+    ranks: np.ndarray | None = None
+    """Of the first words, or of all, where ranks stand for messages."""
 
-    note = None
 
-    def __init__(self, code: ConstraintCode | Codebook) -> None:
-        self._code = code
-        try:
-            self.ranking: Ranking | None = number_words(code, UNLIMITED)
-        except TooLarge:
-            self.ranking, self._sampler = None, Sampler(code, seconds=None)
+class CodeSource:
+    """Words of the whole code, with the messages that they encode if they come from its encoder's numbering."""
+
+    def __init__(self, code: ConstraintCode | Codebook, method: str, exact: bool, seconds: float | None = None) -> None:
+        self._arguments = code, method, exact
+        self.sampler = CodeSampler(code, method, Budget(seconds), exact=exact, clusters_matter=True)
+        # The sampler holds the tables of the components, and the numbering shares them.
+        self.ranking: Ranking | None = number_words(code, UNLIMITED) if self.sampler.method == "ranking" else None
         self.message_bits = self.ranking.size.bit_length() - 1 if self.ranking else 0
 
-    def draw(self, count: int, random: np.random.Generator) -> tuple[np.ndarray, np.ndarray | None]:
-        """Return words, and their ranks if those stand for messages."""
-        if self.ranking is None:
-            return self._sampler.sample(count, random), None
-        ranks = uniform_below(self.ranking.size, count, random)
-        words = np.concatenate([self.ranking.unrank(ranks[part]) for part in slices(self.ranking, count)])
-        return words, ranks if self.message_bits else None
+    def draw(self, count: int, random: np.random.Generator) -> Sent:
+        if self.ranking is None or not self.message_bits:
+            words, weights = self.sampler.draw(count, random, UNLIMITED)
+            return Sent(words, weights if weights is not None and (weights > 1).any() else None)
+        slow = isinstance(self.ranking, SingleRanking)
+        ranks = uniform_below(self.ranking.size, -(-count // _SHUFFLED_FOR_EACH_UNRANKED) if slow else count, random)
+        parts = [self.ranking.unrank(ranks[part]) for part in slices(self.ranking, len(ranks))]
+        if len(ranks) < count:
+            parts.append(self.sampler.draw(count - len(ranks), random, UNLIMITED).words)
+        return Sent(np.concatenate(parts), ranks=ranks)
 
     def is_message(self, ranks: np.ndarray) -> np.ndarray:
-        return random_below(ranks, 1 << self.message_bits)
+        return less_than(ranks, 1 << self.message_bits)
 
     def message_errors(self, sent_ranks: np.ndarray, decoded: np.ndarray) -> np.ndarray:
         """Count each word's wrong message bits. Where it decodes to no message, half are, as if guessed."""
@@ -57,76 +67,59 @@ class UniformSource:
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Travel as the code, and be built once on a remote worker rather than for every batch."""
-        return _remembered_source if isinstance(self._code, ConstraintCode) else UniformSource, (self._code,)
+        return _remembered_source if isinstance(self._arguments[0], ConstraintCode) else CodeSource, self._arguments
 
 
 @functools.lru_cache(maxsize=1)
-def _remembered_source(code: ConstraintCode) -> UniformSource:
-    return UniformSource(code)
+def _remembered_source(code: ConstraintCode, method: str, exact: bool, seconds: float | None = None) -> CodeSource:
+    return CodeSource(code, method, exact, seconds)
 
 
-@dataclass(frozen=True)
-class PoolSource:
-    """Words from a fixed pool, for a code that is costly to sample exactly."""
+def code_source(code: ConstraintCode | Codebook, method: str, exact: bool) -> CodeSource:
+    """Return the source that is quickest to prepare, or with `exact` an unweighted one whatever it costs.
 
-    pool: Codebook
-    note: str
-    ranking = None
-    message_bits = 0
-
-    def draw(self, count: int, random: np.random.Generator) -> tuple[np.ndarray, None]:
-        return self.pool[random.integers(len(self.pool), size=count)], None
+    The last one is kept, so the next simulation of that code shares its tables.
+    """
+    if isinstance(code, Codebook):
+        return CodeSource(code, method, exact)
+    try:
+        return _remembered_source(code, method, exact, None if exact else DEFAULT_SECONDS)
+    except (TooLarge, OutOfTime) as error:
+        which = f'the method "{method}" cannot' if method != "auto" else f"no {'exact ' * exact}method can"
+        raise TooLarge(
+            f"{which} draw this code's words uniformly ({error}), and the error rates of other words can be far from "
+            "the code's; simulate a Codebook of the words that you will send"
+        ) from None
 
 
 @dataclass(frozen=True)
 class ClassSource:
-    """Random words of one class. Its representative alone would not do, since a decoder breaks ties by position."""
+    """Random words of one class: its representative, moved by `steps` random ones of the `symmetries`."""
 
     representative: np.ndarray
     symmetries: np.ndarray
+    steps: int
 
-    def draw(self, count: int, random: np.random.Generator) -> tuple[np.ndarray, None]:
-        first, second = random.integers(len(self.symmetries), size=(2, count))
-        return self.representative[self.symmetries][first[:, None], self.symmetries[second]], None
-
-
-def code_source(code: ConstraintCode | Codebook, exact: bool, seed: int) -> UniformSource | PoolSource:
-    """Return the best source that is quick to prepare, or with `exact` a uniform one whatever it costs."""
-    if exact or isinstance(code, Codebook):
-        return UniformSource(code)
-    try:
-        sampler = _quick_sampler(code)
-    except TooLarge:
-        noise = np.random.default_rng(seed).normal(size=(_pool_size(code), code.length))
-        settled = LagrangeDecoder(code, steps=2000, restarts=0).decode(noise)
-        if not settled.valid.any():
-            raise TooLarge("no codewords to send were found; list some, and simulate that Codebook") from None
-        words, origin = settled.words[settled.valid], "codewords decoded from pure noise, which are not uniform"
-    else:
-        if sampler.exact:
-            return UniformSource(code)
-        words, origin = sampler.sample(_pool_size(code), seed), "nearly uniform codewords"
-    note = f"Approximate sampling: the words sent come from {len(words):,} {origin}."
-    return PoolSource(Codebook.from_words(words), note)
-
-
-@functools.lru_cache(maxsize=1)
-def _quick_sampler(code: ConstraintCode) -> Sampler:
-    """Keeping the last sampler keeps its tables, which the next simulation of that code shares."""
-    if code.length > _LONGEST_APPROXIMATED:
-        number_system(code.system, UNLIMITED, quick=True)  # raises at once, where particles would try for a minute
-    return Sampler(code, approximate=True, seconds=None)  # it gives up by counted work, alike on any machine
+    def draw(self, count: int, random: np.random.Generator) -> Sent:
+        choices = random.integers(len(self.symmetries), size=(count, self.steps))
+        return Sent(shuffle_within_orbit(self.representative, self.symmetries, choices))
 
 
 def class_sources(code: ConstraintCode | Codebook, seed: int) -> list[ClassSource]:
+    """A walk by m random elements of a group nears the uniform distribution by a factor of about 2/√m a step."""
     from codedesign.analysis.classes import classes
     from codedesign.analysis.symmetry import automorphisms
 
     found = classes(code, seconds=60)
     if len(found) > MAX_CLASSES:
         raise TooLarge(f"this code has {len(found):,} classes, and at most {MAX_CLASSES} are simulated one by one")
-    symmetries = _random_products(automorphisms(code).generators, _pool_size(code), np.random.default_rng(seed))
-    return [ClassSource(each.representative, symmetries) for each in found]
+    count = max(_FEWEST_SYMMETRIES, min(_MOST_SYMMETRIES, _SYMMETRY_CELLS // code.length))
+    symmetries = _random_products(automorphisms(code).generators, count, np.random.default_rng(seed))
+
+    def steps(size: int) -> int:
+        return math.ceil((math.log(size) / 2 - math.log(_DISTANCE_FROM_UNIFORM)) / math.log(math.sqrt(count) / 2))
+
+    return [ClassSource(np.array(each.representative, np.uint8), symmetries, steps(each.size)) for each in found]
 
 
 def _random_products(generators: np.ndarray, count: int, random: np.random.Generator) -> np.ndarray:
@@ -140,7 +133,3 @@ def _random_products(generators: np.ndarray, count: int, random: np.random.Gener
         if step >= 0:
             products.append(product)
     return np.array(products, np.int32)
-
-
-def _pool_size(code: ConstraintCode | Codebook) -> int:
-    return max(16, min(_POOL_WORDS, _POOL_BITS // code.length))

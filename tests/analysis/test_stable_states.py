@@ -40,7 +40,7 @@ def test_nets(order, classes, stable, codewords):
     assert pickle.loads(pickle.dumps(states)).spurious == states.spurious
 
 
-@pytest.mark.parametrize(("limit", "value"), [("_STEPS_A_SLICE", 30), ("_STATES_A_SLICE", 130)])
+@pytest.mark.parametrize(("limit", "value"), [("STABILITY_STEPS_A_SLICE", 30), ("STABILITY_STATES_A_SLICE", 130)])
 @pytest.mark.parametrize("k", [1, 2])
 def test_slices_lose_and_repeat_nothing(monkeypatch, limit, value, k):
     monkeypatch.setattr(stability, limit, value)

@@ -1,3 +1,4 @@
+import math
 import pickle
 
 import numpy as np
@@ -5,10 +6,11 @@ import pytest
 from scipy.stats import chisquare
 
 import codedesign as cd
-from codedesign.coding import numbering, sampling
+from codedesign.coding import sampling
+from codedesign.coding.sampling_methods import SAMPLERS, CodeSampler
 from codedesign_solvers.core import UNLIMITED
 from codedesign_solvers.ranking import SingleRanking
-from codedesign_solvers.sampling import ParticleSampler, RejectionSampler, relaxed
+from codedesign_solvers.sampling import RankSampler
 from tests.oracles import shuffled
 
 
@@ -16,13 +18,6 @@ def assert_uniform(words, code, size):
     distinct, times = np.unique(words, axis=0, return_counts=True)
     assert len(distinct) == size and code.contains(distinct).all()
     assert chisquare(times).pvalue > 0.001
-
-
-def drawn_from(source, count):
-    random, words = np.random.default_rng(1), []
-    while len(words) < count:
-        words.extend(source.draw(count - len(words), random))
-    return np.array(words)
 
 
 @pytest.mark.parametrize(
@@ -46,7 +41,9 @@ def test_every_first_and_last_row_of_a_large_array_is_equally_likely():
 
 def test_one_long_constraint_is_sampled_by_shuffling():
     code = cd.kwta_code(7, k=(1, 4))
-    assert_uniform(drawn_from(SingleRanking(code.constraints[0]), 3000), code, 98)
+    assert_uniform(
+        RankSampler(SingleRanking(code.constraints[0])).draw(3000, np.random.default_rng(1), UNLIMITED).words, code, 98
+    )
     assert (cd.sample(cd.kwta_code(20_000), 300, seed=1).sum(axis=1) == 10_000).all()
 
 
@@ -55,16 +52,54 @@ def test_a_codebook_and_its_repeats():
     assert_uniform(cd.sample(book, 600, seed=1), cd.kwta_code(4), 3)
 
 
-def test_rejection_is_uniform():
-    code = shuffled(cd.net_code(5, classes=3))
-    wider = numbering.number_system(relaxed(code.system), UNLIMITED)
-    assert wider.size == 2040
-    assert_uniform(drawn_from(RejectionSampler(code.system, wider, UNLIMITED), 4000), code, 130)
+def lines(shape, rows, columns):
+    cells = np.arange(shape[0] * shape[1]).reshape(shape)
+    return cd.ConstraintCode(cells.size, [*zip(cells, rows, strict=True), *zip(cells.T, columns, strict=True)])
 
 
-def test_particles_are_nearly_uniform():
-    code = cd.net_code(5, classes=3)
-    assert_uniform(drawn_from(ParticleSampler(code.system, UNLIMITED), 2500), code, 130)
+@pytest.mark.parametrize("method", SAMPLERS.engines)
+@pytest.mark.parametrize(
+    "code",
+    [
+        shuffled(cd.hypercube_code(4)),
+        cd.hypercube_code(3, k=(0, 1)),
+        cd.array_code((2, 6), per_axis=[(2, 3), (1, 2)]),
+        cd.array_code((3, 4), per_axis=[2, (0, 2)]),
+        lines((4, 4), [0, (1, 3), 4, (2, 4)], [(0, 4), 2, (1, 2), 3]),
+        cd.ConstraintCode(
+            9, [([p + shift for p in c.points], (0, 1)) for shift in (0, 5) for c in cd.hypercube_code(2).constraints]
+        ),
+        shuffled(cd.net_code(5, classes=3)),
+    ],
+    ids=repr,
+)
+def test_every_method_is_uniform(code, method):
+    if method == "rows" and code.length == 25:
+        with pytest.raises(cd.InvalidInput, match="two-dimensional arrays"):
+            cd.Sampler(code, method=method)
+        return
+    size, sampler = cd.count(code), CodeSampler(code, method, UNLIMITED, exact=False)
+    words, weights = sampler.draw(15 * size, np.random.default_rng(1), UNLIMITED)
+    assert sampler.method == method and (weights is None) == (method in ("ranking", "rejection"))
+    assert_uniform(words if weights is None else words.repeat(weights.astype(int), axis=0), code, size)
+
+
+@pytest.mark.parametrize(("side", "k"), [(40, 1), (40, 39), (40, (0, 1)), (14, 7), (10, (3, 6))])
+def test_the_weights_of_rows_add_up_to_the_size(side, k):
+    code = cd.hypercube_code(side, k=k)
+    ((source, _),) = CodeSampler(code, "rows", UNLIMITED, exact=False)._parts
+    logs = np.concatenate([source._propose(1000, np.random.default_rng(seed), UNLIMITED)[1] for seed in range(4)])
+    assert np.exp(logs - math.log(cd.count(code))).mean() == pytest.approx(1, abs=0.02)
+
+
+def test_the_method_is_named(caplog):
+    with caplog.at_level("INFO", "codedesign"):
+        sampler = cd.Sampler(cd.hypercube_code(40), approximate=True)
+    assert sampler.method == "rows" and "sampling by rows" in caplog.text and "by rows" in repr(sampler)
+    assert not cd.sample(cd.hypercube_code(4), 1, method="particles").exact
+    for code, method in (cd.kwta_code(4), "pool"), (cd.Codebook.from_words(["01"]), "rows"):
+        with pytest.raises(cd.InvalidInput, match="ranking"):
+            cd.sample(code, 1, method=method)
 
 
 def test_approximation_is_asked_for_and_labelled():

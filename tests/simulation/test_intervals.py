@@ -6,7 +6,7 @@ from codedesign.simulation.intervals import Sums, binomial_rate, clustered_rate
 
 def bit_rate(wrong_bits, words, width=36):
     wrong_bits = np.array(wrong_bits, int)
-    return clustered_rate(Sums.of(np.pad(wrong_bits, (0, words - len(wrong_bits))), np.full(words, width)), width)
+    return clustered_rate(Sums.of(np.pad(wrong_bits, (0, words - len(wrong_bits))), np.full(words, width)))
 
 
 @pytest.mark.parametrize(
@@ -18,7 +18,7 @@ def test_clopper_pearson_values(errors, trials, ends):
 
 def test_bits_that_all_fail_together_count_as_one():
     assert bit_rate([36] * 7, 1000)[2:] == pytest.approx(binomial_rate(7, 1000)[2:])
-    assert bit_rate([], 1000).high == binomial_rate(0, 1000).high
+    assert bit_rate([], 1000).high == pytest.approx(binomial_rate(0, 1000).high)
     assert bit_rate([1] * 7, 1000, width=1) == binomial_rate(7, 1000)
 
 

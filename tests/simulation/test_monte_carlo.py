@@ -2,7 +2,6 @@ import dataclasses
 import itertools
 import json
 import math
-import shutil
 import threading
 import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
@@ -13,14 +12,13 @@ import numpy as np
 import pytest
 
 import codedesign as cd
-from codedesign.simulation import experiment, sources
+from codedesign.simulation import experiment, monte_carlo, sources
 from codedesign.simulation.intervals import binomial_rate
 from codedesign.support.journal import Journal
 from tests.oracles import brute_force
 
 SQUARE = cd.hypercube_code(4)
 SURE = {"confidence": 0.9999, "errors": None}
-STORED = Path(__file__).parents[1] / "stored" / "simulation-journal.jsonl"
 
 
 def holds(rate, value):
@@ -108,21 +106,11 @@ def test_a_cluster_is_not_sent_far_more_than_the_target_needs():
     assert sum(call.args[1].words for call in submit.call_args_list) < 2 * point.word.trials
 
 
-def test_words_sent_several_times_widen_the_interval_as_much_as_they_should():
-    """Nothing but the word decides an error here, so 16 sends tell no more than one."""
-    code = cd.kwta_code(17, (0, 17))
-    (fresh,), (reused,) = (
-        cd.simulate(code, z=1, decoders="ml", words=200_000, exact=exact, **SURE) for exact in (True, False)
-    )
-    assert holds(fresh.bit, 0.5) and holds(reused.bit, 0.5) and holds(reused.message_bit, 0.5)
-    assert reused.bit.high - reused.bit.low == pytest.approx(3.85 * (fresh.bit.high - fresh.bit.low), rel=0.05)
-
-
-def test_words_sent_several_times_give_the_rates_of_fresh_ones():
-    options = {"sigma": 0.8, "decoders": "ml", "words": 100_000, **SURE}
-    (fresh,), (reused,) = (cd.simulate(cd.hypercube_code(6), exact=exact, **options) for exact in (True, False))
-    assert fresh.word == binomial_rate(fresh.word.errors, 100_000, SURE["confidence"])
-    assert all(holds(getattr(reused, name), getattr(fresh, name).value) for name in ("word", "bit", "message_bit"))
+def test_every_word_is_fresh_and_counts_once():
+    seen = []
+    (point,) = cd.simulate(cd.hypercube_code(10), 0, decoders=lambda y: seen.append(y > 0) or y > 0, words=20_000)
+    assert len(np.unique(np.packbits(np.vstack(seen), axis=1), axis=0)) == 20_000
+    assert point.word == binomial_rate(0, 20_000)
 
 
 def test_a_killed_run_resumes_without_repeating_a_batch(monkeypatch):
@@ -175,14 +163,6 @@ def test_a_journal_of_another_run_is_refused_and_kept(change):
     assert Path("run.jsonl").read_bytes() == before
 
 
-def test_a_stored_journal_still_resumes():
-    shutil.copy(STORED, "run.jsonl")
-    (point,) = cd.simulate(SQUARE, 0.8, decoders="lagrange", errors=None, words=1536, journal="run.jsonl")
-    batches = [json.loads(line)["value"]["lagrange"] for line in STORED.read_text().splitlines()[1:]]
-    assert point.word.errors == sum(batch["word_errors"] for batch in batches)
-    assert Path("run.jsonl").read_bytes() == STORED.read_bytes()
-
-
 def test_memory_does_not_grow_with_the_words():
     peaks = []
     for words in 100_000, 100_000, 1_000_000:
@@ -207,18 +187,26 @@ def test_a_code_of_one_word_has_no_errors_and_no_ebn0():
 
 
 @pytest.mark.slow
-def test_approximate_sampling_is_labelled_and_agrees_with_exact():
+def test_weighted_sampling_is_labelled_and_agrees_with_exact():
     options = {"ebn0": 2, "decoders": "ml", "words": 20_000, **SURE}
     rough, exact = (cd.simulate(cd.net_code(8, classes=3), exact=exact, **options) for exact in (False, True))
-    assert "Approximate sampling" in repr(rough) and "estimated rate" in repr(rough)
-    assert rough.points[0].message_bit is None and "Approximate" not in repr(exact)
+    assert (rough.method, exact.method) == ("particles", "ranking") and "estimated rate" in repr(rough)
+    assert rough.points[0].message_bit is None and not exact.notes
     assert rough.points[0].word.value == pytest.approx(exact.points[0].word.value, rel=0.1)
 
 
-def test_a_code_that_defeats_the_sampler_is_still_simulated_and_says_so(monkeypatch):
-    monkeypatch.setattr(sources, "_quick_sampler", mock.Mock(side_effect=cd.TooLarge))
-    result = cd.simulate(cd.hypercube_code(6), 0.8, decoders="ml", words=5000, **SURE)
-    assert "not uniform" in result.notes[0] and holds(result.points[0].word, 0.249)
+def test_a_code_that_defeats_the_samplers_is_refused(monkeypatch):
+    code = cd.ConstraintCode(36, [*cd.hypercube_code(6).constraints, ([0, 7], 1)])
+    monkeypatch.setattr(sources, "CodeSampler", mock.Mock(side_effect=cd.TooLarge("why")))
+    with pytest.raises(cd.TooLarge, match=r"no method can draw .*\(why\).* Codebook"):
+        cd.simulate(code, 0.8)
+
+
+def test_costly_words_are_fewer_by_default(monkeypatch):
+    monkeypatch.setattr(monte_carlo, "_SAMPLING_NANOSECONDS_A_LEVEL", 1)
+    default, asked = (cd.simulate(SQUARE, 0, decoders="ml", method="rows", words=words) for words in (None, 3000))
+    assert default.points[0].word.trials == 1000 and "ends at 1,000" in default.notes[-1]
+    assert asked.points[0].word.trials == 3000 and "ends at" not in repr(asked)
 
 
 def test_a_search_limit_is_noted():
@@ -237,6 +225,8 @@ def test_a_search_limit_is_noted():
         ({"bsc": 0.6}, "0 to 0.5"),
         ({"words": 0}, "words"),
         ({"decoders": "viterbi"}, "hopfield, lagrange"),
+        ({"method": "pool"}, "auto, ranking, rows"),
+        ({"method": "rows", "exact": True}, "not exact"),
         ({"decoders": []}, "at least one decoder"),
         ({"decoders": cd.MLDecoder(["0011"])}, "another code"),
         ({"code": cd.kwta_code(3, 4)}, "no words"),

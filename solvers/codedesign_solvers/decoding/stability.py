@@ -11,11 +11,10 @@ lane for each of their settings.
 import numpy as np
 
 from codedesign_solvers.core import TooLarge, pack, progress, sort_words, unpack
+from codedesign_solvers.decoding.tuning import STABILITY_STATES_A_SLICE, STABILITY_STEPS_A_SLICE
 from codedesign_solvers.kernels import kernel, popcount, trailing_zeros
 
 _LANE_POINTS = 6
-_STEPS_A_SLICE = 2**19
-_STATES_A_SLICE = 2**18
 
 
 def networks(incidence: np.ndarray, ones: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -32,11 +31,11 @@ def stable_words(overlap: np.ndarray, threshold: np.ndarray, most: int) -> np.nd
     length = len(threshold)
     order = _tightest_first(overlap)
     overlap, threshold = np.ascontiguousarray(overlap[np.ix_(order, order)]), threshold[order]
-    found = np.empty(_STATES_A_SLICE, np.uint64)
+    found = np.empty(STABILITY_STATES_A_SLICE, np.uint64)
     slices, state, total = [], 0, 0
     with progress("Searching for stable states", 2**length) as advance:
         while state < 2**length:
-            count, reached = _search(overlap, threshold, state, _STEPS_A_SLICE, found)
+            count, reached = _search(overlap, threshold, state, STABILITY_STEPS_A_SLICE, found)
             slices.append(found[:count, None] << np.uint64(64 - length))
             advance(reached - state)
             state, total = reached, total + count
@@ -99,6 +98,7 @@ def _search(overlap: np.ndarray, threshold: np.ndarray, state: int, steps: int, 
     After `depth` points are set, a point's final field lies between `least` and `most`. A point that is on does best
     at the least and one that is off at the most, so a lane that fails even there holds no stable state. If every
     constraint asks for half its points, complements of stable states are stable, and are found with them.
+    With up to 40 points and 2,048 constraints a state fits an int64, and a field is below 2¹⁷.
     """
     length = len(threshold)
     branched = max(1, length - _LANE_POINTS)

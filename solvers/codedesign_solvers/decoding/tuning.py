@@ -34,3 +34,9 @@ OUTLIER = 4.5
 FIRM_NUDGE, FINE_NUDGE = 0.03, 3e-7
 """The deviation of the noise that breaks a network's ties. Hard decisions tie all over and need a firm nudge; soft
 values keep their order down to float32's last digits."""
+
+PARITY_STEPS_A_SLICE = 2**26
+"""The work on broadcast groups between two looks at Ctrl-C."""
+
+STABILITY_STEPS_A_SLICE, STABILITY_STATES_A_SLICE = 2**19, 2**18
+"""The steps and the stable states after which that search returns to Python. There must be room for 128 states."""

@@ -61,6 +61,13 @@ class Swarm:
         self._width = self._constraints + -(-component.length // 8)
         self.max_particles = max(1, _MAX_CELLS // self._width)
 
+    def nanoseconds(self, particles: int) -> float:
+        """Return the nominal cost of a run."""
+        guide = self._guide
+        phases, length, gaussian = guide.gains.shape
+        a_point = 10 + self._width / 8 + phases * (10 + 2 * len(guide.holders) / length + gaussian / 8)
+        return 30_000 + length * (100 + particles * a_point)
+
     def run(self, particles: int, random: np.random.Generator, budget: Budget) -> Run:
         length, step = len(self._order), max(1, _SLICE // (particles * (1 + self._width // 128)))
         states = np.zeros((2, particles + 1, self._width), np.int16)

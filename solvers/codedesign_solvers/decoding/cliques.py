@@ -54,16 +54,19 @@ def fire_symbols(probes: np.ndarray, firing: np.ndarray) -> None:
 
 
 @kernel
-def fire_nearest(received: np.ndarray, patterns: np.ndarray, firing: np.ndarray) -> None:
-    """For each packed sub-message, set every fanal whose pattern is nearest to it. `patterns` is (limbs, fanals)."""
+def fire_nearest(received: np.ndarray, known: np.ndarray, patterns: np.ndarray, firing: np.ndarray) -> None:
+    """For each packed sub-message, set every fanal whose pattern is nearest on its `known` bits.
+
+    `patterns` is (limbs, fanals).
+    """
     size = patterns.shape[1]
     distances = np.empty(size, np.int64)
     for row in range(len(received)):
         distances[:] = 0
         for limb in range(len(patterns)):
-            heard = received[row, limb]
+            heard, mask = received[row, limb], known[row, limb]
             for symbol in range(size):
-                distances[symbol] += popcount(patterns[limb, symbol] ^ heard)
+                distances[symbol] += popcount((patterns[limb, symbol] ^ heard) & mask)
         least = distances[0]
         for symbol in range(size):
             least = min(least, distances[symbol])
@@ -103,6 +106,7 @@ def decode_globally(edges: np.ndarray, firing: np.ndarray, iterations: int, gamm
     A fanal's score is the number of its firing neighbours (`by_cluster`: of clusters that hold one), plus `gamma` if it
     fires. `planes[i]` is the set of fanals with bit i in that number. The highest scores of a cluster fire next, unless
     they are 0. A round depends on the firing set alone, so stopping once it repeats changes nothing.
+    There is at most one vote for each fanal of the network, and `planes` has a row for every bit of that number.
     """
     clusters, size, width = edges.shape
     limbs = width // clusters

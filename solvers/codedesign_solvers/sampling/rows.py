@@ -1,0 +1,146 @@
+"""Two-dimensional arrays of any size, drawn a row at a time with nearly constant importance."""
+
+import contextlib
+import math
+
+import numpy as np
+
+from codedesign_solvers.core import Budget, InvalidInput, System, TooLarge
+from codedesign_solvers.estimation import mean_and_spread
+from codedesign_solvers.kernels import inline, kernel
+from codedesign_solvers.sampling.row_guide import build_row_guide
+from codedesign_solvers.sampling.source import Draw
+from codedesign_solvers.sampling.tuning import (
+    MAX_SPREAD,
+    ROW_GOOD_SPREAD,
+    ROW_HEADROOM,
+    ROW_NANOSECONDS_A_SLICE,
+    ROW_TRIAL_DRAWS,
+)
+from codedesign_solvers.sampling.weighted import accepted
+from codedesign_solvers.structure import Grid, Structure, tightened
+
+
+def row_sampler(component: System, grid: Grid, budget: Budget) -> "RowSampler":
+    """Return a sampler of a component that is the two-dimensional `grid`, turned the way that suits it."""
+    system = tightened(Structure(component, list(map(list, grid.lines)), 1, ""))
+    if system.contradictory:
+        raise InvalidInput("the code has no words; its rows and its columns cannot hold the same number of ones")
+    columns, rows = (np.stack([system.low, system.high], axis=1)[list(lines)] for lines in grid.lines)
+    # A row costs its length times its high, so the shorter lines are the rows first.
+    ways = sorted([(grid.points, rows, columns), (grid.points.T, columns, rows)], key=lambda way: len(way[2]))
+    samplers = [RowSampler(*ways[0], budget)]
+    if samplers[0].spread > ROW_GOOD_SPREAD and not np.array_equal(rows, columns) and not system.exact:
+        with contextlib.suppress(TooLarge):
+            samplers.append(RowSampler(*ways[1], budget))
+    if not (usable := [sampler for sampler in samplers if sampler.spread <= MAX_SPREAD]):
+        raise TooLarge("drawing it row by row gives weights that are too uneven")
+    return min(usable, key=lambda sampler: sampler.nanoseconds)
+
+
+class RowSampler:
+    """Samples an array of `points`, given each line's bounds. A word's importance is one over its probability."""
+
+    exact = False
+
+    def __init__(self, points: np.ndarray, rows: np.ndarray, columns: np.ndarray, budget: Budget) -> None:
+        self._points, self._guide = np.ascontiguousarray(points), build_row_guide(rows, columns, budget)
+        cost = points.size * (20 + rows[:, 1].mean() / 4)
+        self._batch, random = 1 + int(ROW_NANOSECONDS_A_SLICE / cost), np.random.default_rng(0)
+        draws = int(np.clip(self._batch, *ROW_TRIAL_DRAWS))
+        logs = np.concatenate([self._propose(draws, random, budget)[1] for _ in range(0, draws, self._batch)])
+        log_mean, self.spread = mean_and_spread(logs.tolist())
+        self._log_ceiling = float(logs.max()) + ROW_HEADROOM * self.spread
+        self.nanoseconds = cost * math.exp(self._log_ceiling - log_mean)
+
+    def draw(self, wanted: int, random: np.random.Generator, budget: Budget) -> Draw:
+        words, logs = self._propose(wanted, random, budget)
+        return accepted(words, logs - self._log_ceiling, random)
+
+    def _propose(self, wanted: int, random: np.random.Generator, budget: Budget) -> tuple[np.ndarray, np.ndarray]:
+        budget.check()
+        words = np.empty((min(wanted, self._batch), self._points.size), np.uint8)
+        return words, _draw_arrays(self._points, *self._guide, random, words)
+
+
+@inline
+def _steer(
+    odds: np.ndarray,
+    expected: np.ndarray,
+    totals: np.ndarray,
+    row: int,
+    kinds: np.ndarray,
+    above: np.ndarray,
+    relief: np.ndarray,
+) -> None:
+    """Lean a row's odds so that the total which the columns expect comes nearer to the one that the rows can give."""
+    excess, play = -totals[row, 0], totals[row, 1] + 0.25
+    for column in range(len(odds)):
+        kind, count = kinds[column], above[column]
+        free = 0 < odds[column] < np.inf
+        relief[column] = expected[row + 1, kind, count] - expected[row + 1, kind, count + 1] if free else 1.0
+        excess += expected[row, kind, count]
+        play += totals[row, 2] * max(0.0, 1 - relief[column])
+    lean = min(max(excess / play, -2.0), 2.0)
+    for column in range(len(odds)):
+        odds[column] *= np.exp(np.float32(lean * relief[column]))
+
+
+@kernel
+def _draw_arrays(
+    points: np.ndarray,
+    row_bounds: np.ndarray,
+    tilts: np.ndarray,
+    column_kinds: np.ndarray,
+    odds: np.ndarray,
+    expected: np.ndarray,
+    totals: np.ndarray,
+    random: np.random.Generator,
+    words: np.ndarray,
+) -> np.ndarray:
+    """Fill the words, and return minus the log of each one's probability, or minus infinity after a dead end.
+
+    A row is independent bits with the guide's odds, given that its sum is within bounds; `ahead[column, ones]` is the
+    weight of finishing it, with the row's tilt undone. The odds keep every column within reach of its bounds, so
+    `above` never passes the last index of `odds`, and they rule out nothing else, so every array can be drawn.
+    """
+    height, width = points.shape
+    ahead, above = np.empty((width + 1, row_bounds[:, 1].max() + 2)), np.empty(width, np.int64)
+    zeros, ones, logs = np.empty(width), np.empty(width), np.zeros(len(words))
+    for word in range(len(words)):
+        above[:] = 0
+        for row in range(height):
+            low, high = row_bounds[row, 0], row_bounds[row, 1]
+            heaviest = high if tilts[row] < 0 else low
+            for count in range(high + 2):
+                ahead[width, count] = np.exp(tilts[row] * (heaviest - count)) if low <= count <= high else 0.0
+            for column in range(width):
+                ones[column] = odds[row, column_kinds[column], above[column]]
+            if len(expected):
+                _steer(ones, expected, totals, row, column_kinds, above, zeros)
+            for column in range(width - 1, -1, -1):
+                cell = ones[column]
+                zero = zeros[column] = 1 / (1 + cell)
+                one = ones[column] = cell * zero if zero else 1.0
+                here, later = ahead[column], ahead[column + 1]
+                for count in range(np.uint64(min(column, high) + 1)):
+                    here[count] = zero * later[count] + one * later[count + np.uint64(1)]
+                here[high + 1] = 0
+            if not ahead[0, 0] > 0:
+                logs[word] = -np.inf
+                break
+            count, probability = 0, 1.0
+            for column in range(width):
+                with_zero, with_one = (
+                    zeros[column] * ahead[column + 1, count],
+                    ones[column] * ahead[column + 1, count + 1],
+                )
+                bit = with_one > 0 and random.random() * (with_zero + with_one) >= with_zero
+                probability *= (with_one if bit else with_zero) / (with_zero + with_one)
+                if probability < 1e-100:
+                    logs[word], probability = logs[word] - np.log(probability), 1.0
+                words[word, points[row, column]] = bit
+                above[column] += bit
+                count += bit
+            logs[word] -= np.log(probability)
+    return logs
