@@ -10,30 +10,25 @@ from typing import Any
 import numpy as np
 
 from codedesign.analysis.amounts import amount
-from codedesign.analysis.counting import count
 from codedesign.analysis.listing import codewords
 from codedesign.analysis.symmetry import Group, automorphisms
 from codedesign.codes.code import ConstraintCode, require_code
 from codedesign.codes.codebook import Codebook
 from codedesign.codes.display import bit_string
 from codedesign.support.errors import InvalidInput, TooLarge
-from codedesign_solvers.classes import MAX_CELLS, ArrayClasses, BlockClasses, distance_counts
-from codedesign_solvers.core import UNLIMITED, Budget, pack, progress
-from codedesign_solvers.groups import word_orbits
-from codedesign_solvers.structure import Grid, find_array, is_disjoint
+from codedesign_solvers.classes import (
+    CLASSIFIERS,
+    MAX_CELLS,
+    Classification,
+    ListedWords,
+    Profiler,
+    distance_counts,
+    plane_grid,
+)
+from codedesign_solvers.core import UNLIMITED, Budget, progress
+from codedesign_solvers.structure import is_disjoint
 
-MAX_CLASSES = 5_000_000
 MAX_COMPARISONS = 10**12
-_ARRAYS_LISTED_UP_TO = 20_000
-_WORDS_LISTED_IN_THE_TIME_OF_A_CLASS = 1000
-
-
-@dataclass(frozen=True)
-class _ListedWords:
-    book: Codebook
-
-    def profile(self, word: np.ndarray, budget: Budget) -> tuple[int, ...]:
-        return tuple(distance_counts(pack(word[None]), self.book.packed, self.book.length, budget))
 
 
 @dataclass(eq=False)
@@ -42,7 +37,7 @@ class WordClass:
 
     size: int
     representative: np.ndarray
-    _source: _ListedWords | ArrayClasses | BlockClasses = field(repr=False)
+    _source: Profiler = field(repr=False)
 
     @cached_property
     def profile(self) -> tuple[int, ...]:
@@ -61,12 +56,14 @@ def classes(
     *,
     axis_swaps: bool = True,
     group: Any = None,
+    method: str = "auto",
     seconds: float | None = None,
 ) -> list[WordClass]:
-    """Return the orbits of the automorphism group on the codewords, smallest first.
+    """Return the orbits of the automorphism group on the words of a `code`, smallest first, within `seconds`.
 
     `complement` also joins each word to its complement. For a subgroup, turn off `axis_swaps` (rows and columns
-    only), or give a `Group` or a list of permutations as `group`.
+    only), or give a `Group` or a list of permutations as `group`. `method` names the engine: blocks, orderly or
+    listing.
 
     >>> import codedesign as cd
     >>> [(each.size, each.profile[4]) for each in classes(cd.hypercube_code(4))]
@@ -76,23 +73,22 @@ def classes(
     if group is not None and not axis_swaps:
         raise InvalidInput("give either group or axis_swaps=False, not both")
     owner = symmetry_owner(code)
-    engine = _unlisted(owner, axis_swaps, budget) if group is None and isinstance(owner, ConstraintCode) else None
-    if engine is not None:
-        orbits = engine.orbits(budget)
-        found = [WordClass(size, word, engine) for word, size in (_paired(engine, orbits) if complement else orbits)]
-        return sorted(found, key=lambda each: (each.size, each.representative.tobytes()))
-    generators = None if group is None else _checked_generators(group, code.length)
-    book = code if isinstance(code, Codebook) else _listed(code, budget)
-    if generators is None:
-        generators = automorphisms(owner, axis_swaps=axis_swaps, seconds=budget.seconds_left).generators
-    firsts, sizes = word_orbits(book.packed, book.length, generators, complement, budget)
-    if len(firsts) > MAX_CLASSES:
-        raise TooLarge(f"this code has {len(firsts):,} classes, and at most {MAX_CLASSES:,} are returned")
-    source, found, order = _ListedWords(book), [], np.argsort(sizes, kind="stable")
-    for part in np.split(order, range(2**16, len(order), 2**16)):
-        budget.check()
-        found += [WordClass(*pair, source) for pair in zip(sizes[part].tolist(), book[firsts[part]], strict=True)]
-    return found
+    given = None if group is None else _checked_generators(group, code.length)
+
+    def words() -> np.ndarray:
+        return (code if isinstance(code, Codebook) else _listed(code, budget)).packed
+
+    def generators() -> np.ndarray:
+        return (
+            automorphisms(owner, axis_swaps=axis_swaps, seconds=budget.seconds_left).generators
+            if given is None
+            else given
+        )
+
+    system = owner.system.distinct() if group is None and isinstance(owner, ConstraintCode) else None
+    asked = Classification(code.length, system, words, generators, axis_swaps, complement)
+    source, orbits = CLASSIFIERS.choose(asked, budget, method)[1]
+    return [WordClass(size, word, source) for word, size in orbits]
 
 
 def distance_distribution(code: ConstraintCode | Codebook, *, seconds: float | None = None) -> tuple[Fraction, ...]:
@@ -117,8 +113,8 @@ def distance_distribution(code: ConstraintCode | Codebook, *, seconds: float | N
 
 def profiles_of(found: list[WordClass], budget: Budget) -> Iterator[tuple[int, ...]]:
     """Yield the profile of each of a code's classes, under a time limit."""
-    if found and isinstance(found[0]._source, _ListedWords):
-        _check_comparisons(len(found) * len(found[0]._source.book))
+    if found and isinstance(found[0]._source, ListedWords):
+        _check_comparisons(len(found) * len(found[0]._source.packed))
     with progress("Counting distances", len(found)) as advance:
         for each in found:
             yield each._source.profile(each.representative, budget)
@@ -141,23 +137,7 @@ def symmetry_owner(code: ConstraintCode | Codebook) -> ConstraintCode | Codebook
 
 def needs_listing(code: ConstraintCode | Codebook) -> bool:
     """Say whether `classes` has to go through all the words, however many there are."""
-    return isinstance(code, Codebook) or not (is_disjoint(code.system.distinct()) or _flat_array(code))
-
-
-def _flat_array(code: ConstraintCode) -> Grid | None:
-    grid = find_array(code.system.distinct()) if code.length <= MAX_CELLS else None
-    return grid if grid is not None and grid.points.ndim == 2 else None
-
-
-def _unlisted(code: ConstraintCode, axis_swaps: bool, budget: Budget) -> ArrayClasses | BlockClasses | None:
-    system = code.system.distinct()
-    if is_disjoint(system) and not system.contradictory:
-        return BlockClasses(system)
-    grid = _flat_array(code)
-    if grid is None or automorphisms(code, axis_swaps=axis_swaps).order < _WORDS_LISTED_IN_THE_TIME_OF_A_CLASS:
-        return None
-    size = count(code, seconds=budget.seconds_left)
-    return ArrayClasses(system, grid, size, axis_swaps) if size > _ARRAYS_LISTED_UP_TO else None
+    return isinstance(code, Codebook) or not (is_disjoint(code.system.distinct()) or plane_grid(code.system.distinct()))
 
 
 def _listed(code: ConstraintCode, budget: Budget) -> Codebook:
@@ -168,24 +148,6 @@ def _listed(code: ConstraintCode, budget: Budget) -> Codebook:
             "this code has too many words to list, and only disjoint constraints and two-dimensional arrays of up to "
             f"{MAX_CELLS:,} cells are classified without listing"
         ) from None
-
-
-def _paired(
-    engine: ArrayClasses | BlockClasses, orbits: Iterator[tuple[np.ndarray, int]]
-) -> Iterator[tuple[np.ndarray, int]]:
-    """Join each class to the class of its complements, which has the same size."""
-    awaited: set[tuple] = set()
-    for word, size in orbits:
-        key, opposite = engine.key(word), engine.key(1 - word)
-        if key in awaited:
-            awaited.remove(key)
-        elif key == opposite:
-            yield word, size
-        else:
-            awaited.add(opposite)
-            yield word, 2 * size
-    if awaited:
-        raise InvalidInput("the complement of a word is not in the code, so it cannot join classes")
 
 
 def _checked_generators(group: Any, length: int) -> np.ndarray:

@@ -7,11 +7,11 @@ from typing import Any
 from codedesign.analysis.distance_result import Distance
 from codedesign.codes.code import ConstraintCode
 from codedesign.codes.codebook import Codebook
-from codedesign.support.arguments import integer
+from codedesign.support.arguments import choice, integer
 from codedesign.support.errors import InvalidInput, OutOfTime
 from codedesign.support.storage import PathLike
 from codedesign_solvers.core import Budget, Work, interleave, pack, progress, throttled
-from codedesign_solvers.distance import COMPARED, Bracket, narrow, scan_pairs
+from codedesign_solvers.distance import COMPARED, DISTANCE_SEARCHES, Bracket, narrow, scan_pairs
 
 __all__ = ["Distance", "minimum_distance"]
 
@@ -21,14 +21,16 @@ def minimum_distance(
     *,
     seconds: float | None = None,
     stop_at: int | None = None,
+    method: str = "auto",
     certificate: PathLike | None = None,
     force: bool = False,
 ) -> Distance:
-    """Return the least Hamming distance between two words of a code, a codebook or a list, with a pair that attains it.
+    """Return the least Hamming distance between two words of a `code`, codebook or list, with a pair that attains it.
 
     If `seconds` run out, or the lower bound reaches `stop_at`, the result holds the bounds proved so far.
     `certificate` is a folder for a proof that `check_certificate` and other programs can check; `force` replaces
-    another certificate there.
+    another certificate there. `method` runs one engine alone: trades, listing or sat; or tabu or quotients, which
+    only find close pairs.
 
     >>> import codedesign as cd
     >>> minimum_distance(cd.net_code(5, classes=3)).value
@@ -39,25 +41,27 @@ def minimum_distance(
     """
     budget = Budget(seconds)
     stop_at = None if stop_at is None else integer("stop_at", stop_at)
+    if DISTANCE_SEARCHES.checked(method) == "tabu" and seconds is None:
+        raise InvalidInput('the method "tabu" proves nothing and so never ends; give it seconds')
     if certificate is not None:
-        return _certified(code, certificate, force, budget, stop_at)
+        return _certified(code, certificate, force, budget, stop_at, method)
     if isinstance(code, ConstraintCode):
-        return _of_code(code, budget, stop_at)
-    book = Codebook.from_words(code)
+        return _of_code(code, budget, stop_at, method)
+    book, method = Codebook.from_words(code), choice("method", method, ("auto", "listing"))
     if len(book) < 2:
         return Distance(None, None, None, "counting the words")
     parities = book.weights % 2
     bracket = Bracket(0, COMPARED, even=bool(parities.min() == parities.max()))
     bracket.offer(book[:2])
     works = [scan_pairs(book.packed, book.length, bracket)]
-    if book.code is not None and book.complete:
+    if method == "auto" and book.code is not None and book.complete:
         works.append(throttled(_borrow_from_code(book, book.code, bracket, budget), delay=20))
     return _run(interleave(works), bracket, budget, stop_at)
 
 
-def _of_code(code: ConstraintCode, budget: Budget, stop_at: int | None) -> Distance:
+def _of_code(code: ConstraintCode, budget: Budget, stop_at: int | None, method: str) -> Distance:
     bracket = Bracket()
-    distance = _run(narrow(code.system, bracket, budget), bracket, budget, stop_at)
+    distance = _run(narrow(code.system, bracket, budget, method), bracket, budget, stop_at)
     if distance.witness is not None and not (distance.upper and code.contains(distance.witness).all()):
         raise AssertionError("the witness is not two codewords; please report this code")
     return distance
@@ -90,7 +94,7 @@ def _borrow_from_code(book: Codebook, code: ConstraintCode, bracket: Bracket, bu
     bracket.exclude_below(own.lower, own.reason)
 
 
-def _certified(code: Any, path: PathLike, force: bool, budget: Budget, stop_at: int | None) -> Distance:
+def _certified(code: Any, path: PathLike, force: bool, budget: Budget, stop_at: int | None, method: str) -> Distance:
     from codedesign.analysis.certificates import already_certified, as_folder, write_certificate
     from codedesign_solvers.proofs import check_size
 
@@ -102,7 +106,7 @@ def _certified(code: Any, path: PathLike, force: bool, budget: Budget, stop_at: 
         present = not force and already_certified(folder, code, budget)
     except OutOfTime:
         present = False
-    distance = _of_code(code, budget, stop_at)
+    distance = _of_code(code, budget, stop_at, method)
     if not distance.exact:
         return distance
     try:

@@ -24,7 +24,7 @@ class Distance:
 
     @property
     def exact(self) -> bool:
-        """Whether the question is settled: false only if time ran out."""
+        """Whether the question is settled: false only if time ran out, or a named method gave up."""
         return self.lower == self.upper
 
     @property

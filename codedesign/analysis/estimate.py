@@ -14,7 +14,7 @@ from codedesign.support.arguments import generator, real
 from codedesign.support.errors import OutOfTime, TooLarge
 from codedesign_solvers.core import Budget, System, progress
 from codedesign_solvers.counting import count_array
-from codedesign_solvers.diagrams import count_layered, find_plane_array
+from codedesign_solvers.diagrams import count_layered, count_single, find_plane_array
 from codedesign_solvers.estimation import Run, Swarm, mean_and_spread, most_solutions
 from codedesign_solvers.structure import factors
 
@@ -100,6 +100,8 @@ def _cheap_count(component: System, budget: Budget) -> int | None:
         budget.check()
         if array := find_plane_array(component):
             return count_array(array, _CHEAP_STATES, budget)
+        if len(component.constraints) == 1:
+            return count_single(component.constraints[0], budget)
         return count_layered(component, _CHEAP_STATES, budget)
     except (TooLarge, OutOfTime):
         return None

@@ -1,6 +1,5 @@
 """Run the parts of one large count or listing: side by side, with progress, and resuming from a journal."""
 
-import importlib.metadata
 import time
 from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import Executor
@@ -11,22 +10,25 @@ from codedesign.codes.code import ConstraintCode
 from codedesign.support.journal import Journal
 from codedesign.support.parallel import run_parts
 from codedesign.support.storage import PathLike
-from codedesign_solvers.core import progress
+from codedesign_solvers.core import Budget, progress
 from codedesign_solvers.listing import Job
 
 _WORTH_THREADS_SECONDS = 0.01
+_FIRST_RELEASE = "0.1.0"
+"""In the header of version 1. Later releases write the same, since a part's key says how the work was cut."""
 
 
 def open_journal(path: PathLike | None, task: str, code: ConstraintCode) -> Journal:
     if path is None:
         return Journal(None, {})
-    return Journal(path, {"task": task, "code": code.fingerprint, "release": importlib.metadata.version("codedesign")})
+    return Journal(path, {"task": task, "code": code.fingerprint, "release": _FIRST_RELEASE})
 
 
 def finish_parts(
     task: str,
     job: Job,
     work: Callable[[int], Any],
+    budget: Budget,
     *,
     journal: Journal,
     workers: int | None,
@@ -40,7 +42,7 @@ def finish_parts(
         started = time.monotonic()
         for done, part in enumerate(missing):
             if executor is not None or time.monotonic() - started > _WORTH_THREADS_SECONDS:
-                yield from run_parts(work, missing[done:], workers=workers, executor=executor)
+                yield from run_parts(work, missing[done:], workers=workers, executor=executor, budget=budget)
                 return
             yield work(part)
 

@@ -10,12 +10,12 @@ import numpy as np
 from codedesign.analysis.jobs import finish_parts, open_journal
 from codedesign.codes.code import ConstraintCode, require_code
 from codedesign.codes.codebook import Codebook
-from codedesign.support.arguments import choice, integer
+from codedesign.support.arguments import integer
 from codedesign.support.errors import TooLarge
 from codedesign.support.parallel import worker_count
 from codedesign.support.storage import PathLike
 from codedesign_solvers.core import UNLIMITED, Budget, limb_count, progress, sort_words, unpack
-from codedesign_solvers.listing import Lister, SatLister, batches, choose_lister, eager_batches
+from codedesign_solvers.listing import LISTERS, Lister, batches, choose_lister, eager_batches
 
 MAX_BYTES = 2**31
 """The most that a codebook's packed words may take."""
@@ -35,29 +35,30 @@ def codewords(
     executor: Executor | None = None,
     journal: PathLike | None = None,
 ) -> Codebook:
-    """Return the codewords in lexicographic order, or raise `OutOfTime` once `seconds` pass.
+    """Return the words of a `code` in lexicographic order, or raise `OutOfTime` once `seconds` pass.
 
     With a `limit`, they are the first that the search finds, the same on every run, and `complete` says if that is
     all. Without one, a long listing runs in parts on `workers` threads or on an `executor`, and resumes from a
-    `journal` file. `method="sat"` is a slow, independent check.
+    `journal` file. `method` names the engine: join, diagram, lattice, backtracking, or sat for a slow, independent
+    check.
 
     >>> import codedesign as cd
     >>> codewords(cd.net_code(7, classes=4))
     <Codebook: 5,726 words of length 49>
     """
     system, budget, workers = require_code(code).system, Budget(seconds), worker_count(workers)
-    by_sat = choice("method", method, ("auto", "sat")) == "sat"
+    method = LISTERS.checked(method)
     if limit is not None:
         limit = integer("limit", limit)
-        source = SatLister(system).words(0, budget) if by_sat else eager_batches(system, budget)
+        source = eager_batches(system, budget) if method == "auto" else batches(system, budget, method)
         found = _gather(code, source, budget, limit)
     else:
         if code.length > _UNCHECKED_LENGTH:
             _require_room(code, 0, None, budget)
-        lister = SatLister(system) if by_sat else choose_lister(system, budget)
+        lister = choose_lister(system, budget, method)
         work = functools.partial(_list_part, code, lister, budget)
         with open_journal(journal, "listing", code) as finished:
-            parts = finish_parts("Listing", lister, work, journal=finished, workers=workers, executor=executor)
+            parts = finish_parts("Listing", lister, work, budget, journal=finished, workers=workers, executor=executor)
             found = _gather(
                 code, (np.reshape(np.asarray(part, np.uint64), (-1, _limbs(code))) for part in parts), budget
             )
@@ -65,20 +66,21 @@ def codewords(
     return Codebook(sort_words(kept), code.length, code=code, complete=len(kept) == len(found))
 
 
-def stream(code: ConstraintCode, batch: int = 65_536, *, packed: bool = False) -> Iterator[np.ndarray]:
-    """Yield every codeword once, at most `batch` at a time, in little memory.
+def stream(
+    code: ConstraintCode, batch: int = 65_536, *, packed: bool = False, method: str = "auto"
+) -> Iterator[np.ndarray]:
+    """Yield every word of a `code` once, at most `batch` at a time, in little memory.
 
     The order is the search's: the same on every run, but not lexicographic. Rows are uint8 bits, or with `packed`
-    the uint64 limbs that a `Codebook` stores.
+    the uint64 limbs that a `Codebook` stores. `method` is as for `codewords`.
 
     >>> import codedesign as cd
     >>> sum(len(words) for words in stream(cd.hypercube_code(6)))
     297200
     """
     system, batch = require_code(code).system, integer("batch", batch, 1)
-    pieces = (
-        found[start : start + batch] for found in batches(system, UNLIMITED) for start in range(0, len(found), batch)
-    )
+    source = batches(system, UNLIMITED, LISTERS.checked(method))
+    pieces = (found[start : start + batch] for found in source for start in range(0, len(found), batch))
     return pieces if packed else (unpack(piece, code.length) for piece in pieces)
 
 

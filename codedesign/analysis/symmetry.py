@@ -9,21 +9,26 @@ from codedesign.codes.code import ConstraintCode, check_size, require_code
 from codedesign.codes.codebook import Codebook
 from codedesign.support.errors import InvalidInput, TooLarge
 from codedesign_solvers.core import Budget, Constraint, System
-from codedesign_solvers.groups import IncidenceGraph, symmetry_group
+from codedesign_solvers.groups import IncidenceGraph, incidence_graph, symmetry_group
 
 MAX_ONES = 2**21
 
 
-@dataclass(frozen=True, eq=False)
 class Group:
     """A group of permutations of the points."""
 
-    order: int
-    generators: np.ndarray
-    """One permutation a row: entry p is the image of point p."""
+    def __init__(self, order: int, generators: np.ndarray | TooLarge, degree: int) -> None:
+        self.order, self._generators, self.degree = order, generators, degree
+
+    @property
+    def generators(self) -> np.ndarray:
+        """One permutation a row: entry p is the image of point p. Raises `TooLarge` where they would not fit."""
+        if isinstance(self._generators, TooLarge):
+            raise self._generators
+        return self._generators
 
     def __repr__(self) -> str:
-        return f"<Group of order {amount(self.order)} on {self.generators.shape[1]} points>"
+        return f"<Group of order {amount(self.order)} on {self.degree} points>"
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,7 +57,11 @@ def automorphisms(code: ConstraintCode | Codebook, *, axis_swaps: bool = True, s
     (1152, 576)
     """
     budget = Budget(seconds)
-    return Group(*symmetry_group(structure(code), axis_swaps, budget))
+    system = structure(code)
+    try:
+        return Group(*symmetry_group(system, axis_swaps, budget), system.length)
+    except TooLarge as error:
+        return Group(incidence_graph(system, axis_swaps, budget).order(), error, system.length)
 
 
 def equivalent(

@@ -8,6 +8,7 @@ import sys
 
 import typer
 
+import codedesign_solvers
 from codedesign.cli import commands
 from codedesign.support.errors import CodeDesignError
 
@@ -29,6 +30,7 @@ def build_app() -> typer.Typer:
 
 
 def main(arguments: list[str] | None = None) -> None:
+    codedesign_solvers.owns_process = True
     sys.set_int_max_str_digits(0)  # exact counts can be longer than Python prints by default
     for stream in sys.stdout, sys.stderr:
         if isinstance(stream, io.TextIOWrapper):  # a narrow encoding, as on Windows, lacks some mathematical signs

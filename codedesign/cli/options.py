@@ -7,6 +7,7 @@ import typer
 
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON document instead of a table.")]
 Seconds = Annotated[float | None, typer.Option(help="Time limit.")]
+Method = Annotated[str, typer.Option(help="The engine; a wrong name lists the right ones.")]
 Seed = Annotated[int, typer.Option(help="Seed of the random numbers.")]
 Force = Annotated[bool, typer.Option("--force", help="Replace what is already there.")]
 Workers = Annotated[int | None, typer.Option(help="Local threads; all cores by default.")]

@@ -23,7 +23,8 @@ class Encoder:
     """A numbering of a code's `size` words, and with it a bijection from messages of `bits` bits to the first words.
 
     A message is a rank in binary, the highest bit first. Every method takes one row or a batch, and answers in kind.
-    `seconds` limits the time to build the tables.
+    `code` is a code or a codebook, and `seconds` limits the time to build the tables. `method` names the engine:
+    array, binomial, diagram or list. It never changes the numbering.
 
     >>> import codedesign as cd
     >>> encoder = Encoder(cd.kwta_code(5, k=2))
@@ -31,10 +32,12 @@ class Encoder:
     ([0, 1, 1, 0, 0], [1, 0, 1])
     """
 
-    def __init__(self, code: ConstraintCode | Codebook, *, seconds: float | None = DEFAULT_SECONDS) -> None:
+    def __init__(
+        self, code: ConstraintCode | Codebook, *, seconds: float | None = DEFAULT_SECONDS, method: str = "auto"
+    ) -> None:
         self.code = require_words(code)
         try:
-            self._ranking = number_words(code, Budget(seconds))
+            self._ranking = number_words(code, Budget(seconds), method)
         except TooLarge as error:
             raise TooLarge(f"this code is too large to encode: {error}") from None
         except OutOfTime:

@@ -1,6 +1,6 @@
 """Every error that codedesign raises."""
 
-from codedesign_solvers.core import CodeDesignError, InvalidInput, OutOfTime, TooLarge
+from codedesign_solvers.errors import CodeDesignError, InvalidInput, OutOfTime, TooLarge
 
 __all__ = ["CodeDesignError", "DoesNotExist", "InvalidInput", "NoKnownConstruction", "OutOfTime", "TooLarge"]
 

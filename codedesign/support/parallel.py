@@ -4,18 +4,19 @@ import os
 import threading
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
-from concurrent.futures import Executor, Future, ThreadPoolExecutor, as_completed
+from concurrent.futures import FIRST_COMPLETED, Executor, Future, ThreadPoolExecutor, wait
 from contextlib import ExitStack, contextmanager
 from typing import TypeVar
 
 from codedesign.support.arguments import integer
-from codedesign.support.errors import InvalidInput
-from codedesign_solvers.core import abandoned
+from codedesign.support.errors import InvalidInput, OutOfTime
+from codedesign_solvers.core import UNLIMITED, Budget, abandoned
 
 Part = TypeVar("Part")
 Result = TypeVar("Result")
 
 _PARTS_IN_FLIGHT_ON_A_CLUSTER = 256
+_POLL_SECONDS = 0.5
 
 
 def worker_count(workers: int | None = None) -> int:
@@ -32,12 +33,13 @@ def run_parts(
     workers: int | None = None,
     executor: Executor | None = None,
     ordered: bool = True,
+    budget: Budget = UNLIMITED,
 ) -> Generator[Result, None, None]:
     """Yield `work(part)` for each part, in order or else as each ends. Only a few of the parts run ahead.
 
     Local workers are threads, since kernels release the GIL and a fork after OpenMP has started dies. Ctrl-C returns
     at once; running parts stop at their next look at any `Budget`. With an `executor`, `work` and the parts must
-    pickle.
+    pickle, and `OutOfTime` is raised if no result has come a little after the `budget` expired.
     """
     threads = worker_count(workers)
     if executor is not None and not hasattr(executor, "submit"):
@@ -46,10 +48,17 @@ def run_parts(
         yield from map(work, parts)
         return
     ahead = 2 * threads if executor is None else _PARTS_IN_FLIGHT_ON_A_CLUSTER
+    # A part that ends with the budget needs a moment to hand in what it has. Local threads watch the budget themselves.
+    grace = 0.3 + (budget.seconds or 0) / 2
+    patience = Budget(None if executor is None or budget.seconds is None else budget.remaining + grace)
     running: deque[Future[Result]] = deque()
 
     def next_result() -> Result:
-        future = running[0] if ordered else next(as_completed(running))
+        awaited = [running[0]] if ordered else running
+        while not (ended := wait(awaited, min(patience.remaining, _POLL_SECONDS), FIRST_COMPLETED).done):
+            if patience.expired:
+                raise OutOfTime(f"the workers gave no answer within {budget.seconds or 0:g} s; allow more seconds")
+        future = ended.pop()
         running.remove(future)
         return future.result()
 

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import codedesign as cd
-from codedesign_solvers.classes import ArrayClasses
+from codedesign_solvers.classes.arrays import ArrayClasses
 from codedesign_solvers.core import UNLIMITED
 from codedesign_solvers.structure import find_array
 from tests.oracles import brute_force, irregular_code, shuffled

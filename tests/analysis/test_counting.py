@@ -7,9 +7,10 @@ import pytest
 import codedesign as cd
 from codedesign_solvers.core import UNLIMITED
 from codedesign_solvers.counting import engines as counting
-from codedesign_solvers.counting.layers import count_stack
+from codedesign_solvers.counting.layers import count_by_layers
 from codedesign_solvers.diagrams import count_layered
-from codedesign_solvers.listing import Joiner, plan_join
+from codedesign_solvers.listing import plan_join
+from codedesign_solvers.listing.joining import Joiner
 from codedesign_solvers.structure import find_array
 from tests import reference
 from tests.oracles import brute_force, irregular_code, shuffled
@@ -51,9 +52,9 @@ def test_published_numbers_of_latin_squares_and_cubes(side, dims, size):
     ],
     ids=repr,
 )
-def test_stacks_agree_with_the_layered_graph(code):
+def test_counts_by_layers_agree_with_the_layered_graph(code):
     system = shuffled(code).system
-    assert count_stack(system, find_array(system), UNLIMITED) == count_layered(code.system, 2**24)
+    assert count_by_layers(system, find_array(system), UNLIMITED) == count_layered(code.system, 2**24)
 
 
 @pytest.mark.parametrize("code", [cd.net_code(7, 3), cd.net_code(6, 3, k=2), cd.net_code(5, 3, k=(1, 2))], ids=repr)

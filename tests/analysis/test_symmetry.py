@@ -9,6 +9,7 @@ import pytest
 from sympy.combinatorics import Permutation, PermutationGroup
 
 import codedesign as cd
+from codedesign_solvers.backends import worker
 from codedesign_solvers.groups import IncidenceGraph
 from tests.oracles import irregular_code, shuffled
 from tests.reference import build, rows_with
@@ -124,15 +125,34 @@ def test_codebooks_are_compared_by_their_words():
         cd.equivalent(book, cd.kwta_code(7))
 
 
-def test_igraph_is_loaded_without_pyplot_and_still_imports_afterwards():
+def test_igraph_stays_whole_for_its_other_users():
     script = (
         "import sys, codedesign as cd\n"
         "assert cd.automorphisms(cd.ConstraintCode(3, [([0, 1], 1), ([1, 2], 1)])).order == 2\n"
-        "assert 'matplotlib' not in sys.modules\n"
         "import igraph\n"
-        "assert igraph.Graph.Ring(5).count_automorphisms() == 10\n"
+        "assert igraph.split_join_distance([0, 0, 1], [0, 1, 1]) == (1, 1)\n"
+        "assert igraph.drawing.matplotlib.graph.mpl is sys.modules['matplotlib']\n"
     )
     subprocess.run([sys.executable, "-c", script], check=True)
+
+
+def test_calls_with_a_time_limit_share_one_process():
+    code = cd.net_code(23, 4)
+    assert cd.automorphisms(code, seconds=60).order == cd.automorphisms(code).order
+    kept = [each.process.pid for each in worker._idle]
+    cd.automorphisms(code, seconds=60)
+    assert kept and [each.process.pid for each in worker._idle] == kept
+    worker._idle[-1].process.kill(), worker._idle[-1].process.wait()
+    assert cd.automorphisms(code, seconds=60).order == cd.automorphisms(code).order
+
+
+def test_a_long_chain_has_an_order_though_its_generators_do_not_fit():
+    """Neighbouring constraints share a pair of twins, and the chain can be turned round."""
+    chain = cd.ConstraintCode(40_000, [(range(first, first + 4), 2) for first in range(0, 39_997, 2)])
+    group = cd.automorphisms(chain)
+    assert group.order == 2**20_001
+    with pytest.raises(cd.TooLarge, match="generators"):
+        _ = group.generators
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs an interval timer")

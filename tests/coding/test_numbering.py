@@ -10,7 +10,7 @@ import pytest
 from scipy.stats import chisquare
 
 import codedesign as cd
-from codedesign.coding import numbering
+from codedesign_solvers.ranking import engines as numbering
 from tests.oracles import brute_force, irregular_code, shuffled
 
 VECTORS = json.loads((Path(__file__).parents[1] / "stored" / "encoding-vectors-v1.json").read_text())

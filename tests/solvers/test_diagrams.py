@@ -11,7 +11,9 @@ from codedesign_solvers.core import UNLIMITED, Budget, pack, unpack
 from codedesign_solvers.counting import count_array
 from codedesign_solvers.diagrams import LayeredGraph, count_layered, find_plane_array, walking
 from codedesign_solvers.kernels import digit_count, from_integers, to_integers, uniform_below
-from codedesign_solvers.ranking import ArrayRanking, LayeredRanking, SingleRanking, listed
+from codedesign_solvers.ranking import SingleRanking, listed
+from codedesign_solvers.ranking.arrays import ArrayRanking
+from codedesign_solvers.ranking.layered import LayeredRanking
 from codedesign_solvers.structure import merged
 from tests import reference
 from tests.oracles import brute_force, irregular_code, shuffled
@@ -52,8 +54,8 @@ def test_walk_of_words_longer_than_a_limb():
 
 
 def test_components_free_points_and_chains_are_cheap():
-    assert count_layered(cd.net_code(31, classes=1).system, 1) == math.comb(31, 15) ** 31
-    assert count_layered(cd.ConstraintCode(5000, [(range(1000), 500)]).system, 1) == math.comb(1000, 500) << 4000
+    assert cd.count(cd.net_code(31, classes=1)) == math.comb(31, 15) ** 31
+    assert cd.count(cd.ConstraintCode(5000, [(range(1000), 500)])) == math.comb(1000, 500) << 4000
     chain = shuffled(cd.ConstraintCode(2000, [([point, point + 1], (0, 1)) for point in range(1999)]))
     fibonacci = 1, 2
     for _ in range(2000):

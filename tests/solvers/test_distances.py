@@ -1,4 +1,4 @@
-"""Each engine alone, since in the race a sound one could hide a faulty one."""
+"""Each engine alone, since in the portfolio a sound one could hide a faulty one."""
 
 from itertools import islice
 
@@ -9,6 +9,7 @@ import codedesign as cd
 from codedesign_solvers.backends import Solver
 from codedesign_solvers.core import UNLIMITED, System
 from codedesign_solvers.distance import Bracket, engines, trades
+from codedesign_solvers.distance.two_copies import by_two_copies
 from codedesign_solvers.distance.witnesses import wander
 from codedesign_solvers.proofs import Claim, Encoding, prover
 from codedesign_solvers.structure import find_structure, tightened
@@ -53,14 +54,14 @@ def test_trade_search_alone(cases, symmetric, monkeypatch):
     for code, words in cases:
         if not code.system.contradictory and (len(words) > 1 or code.length < 6):  # else every trade must be tried
             bracket = Bracket()
-            found = settle(engines._by_trades(find_structure(code.system, UNLIMITED), bracket, UNLIMITED), bracket)
+            found = settle(trades.by_trades(find_structure(code.system, UNLIMITED), bracket, UNLIMITED), bracket)
             assert found == brute_distance(words), code.constraints
 
 
 def test_two_copy_sat_alone(cases):
     for code, words in cases:
         bracket = Bracket()
-        assert settle(engines._by_two_copies(code.system, bracket), bracket) == brute_distance(words)
+        assert settle(by_two_copies(code.system, bracket), bracket) == brute_distance(words)
 
 
 def test_counting_arguments_lose_no_word(cases):

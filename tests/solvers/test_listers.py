@@ -7,8 +7,10 @@ import pytest
 
 import codedesign as cd
 from codedesign_solvers.core import UNLIMITED, pack, sort_words
-from codedesign_solvers.listing import Joiner, SatLister, joining, plan_join
+from codedesign_solvers.listing import joining, plan_join
 from codedesign_solvers.listing.backtracking import Backtracker
+from codedesign_solvers.listing.by_sat import SatLister
+from codedesign_solvers.listing.joining import Joiner
 from codedesign_solvers.listing.lattice import LatticeLister
 from tests.oracles import brute_force, irregular_code, shuffled
 

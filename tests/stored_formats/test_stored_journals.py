@@ -43,7 +43,8 @@ def resume(stored, run):
     result = run("run.jsonl")
     whole = stored.with_stem(stored.stem.removesuffix("-half")).read_bytes().splitlines()
     now = Path("run.jsonl").read_bytes().splitlines()
-    assert len(now) == len(whole) and now[1] == whole[1]
+    whole, now = ([line for line in lines if b"/Counted/" not in line] for lines in (whole, now))  # always made afresh
+    assert len(now) == len(whole) and now[1:2] == whole[1:2]
     return result
 
 

@@ -8,7 +8,7 @@ import typer
 
 import codedesign as cd
 from codedesign.cli.code_argument import takes_code_or_words
-from codedesign.cli.options import Force, Json, Seconds
+from codedesign.cli.options import Force, Json, Method, Seconds
 from codedesign.cli.output import print_facts, print_json
 
 if TYPE_CHECKING:
@@ -24,13 +24,14 @@ def distance(
     code: "ConstraintCode | Codebook",
     seconds: Seconds = None,
     certificate: Annotated[Path | None, typer.Option(metavar="DIR", help="Write a checkable proof there.")] = None,
+    method: Method = "auto",
     force: Force = False,
     as_json: Json = False,
 ) -> None:
     """Prove the minimum distance, or bounds on it."""
     from codedesign.codes.display import bit_string
 
-    found = cd.minimum_distance(code, seconds=seconds, certificate=certificate, force=force)
+    found = cd.minimum_distance(code, seconds=seconds, method=method, certificate=certificate, force=force)
     if certificate and not found.certificate:
         print("time ran out, so no certificate was written; allow more --seconds", file=sys.stderr)
     words = None if found.witness is None else [bit_string(word) for word in found.witness]

@@ -7,7 +7,7 @@ import typer
 
 import codedesign as cd
 from codedesign.cli.code_argument import takes_code
-from codedesign.cli.options import Json, Resume, Scheduler, Seed, Workers
+from codedesign.cli.options import Json, Method, Resume, Scheduler, Seed, Workers
 from codedesign.cli.output import print_facts, print_json
 from codedesign.support.errors import InvalidInput
 
@@ -22,7 +22,7 @@ app = typer.Typer()
 def list_words(
     code: "ConstraintCode",
     limit: Annotated[int | None, typer.Option(help="Stop after this many words.")] = None,
-    method: Annotated[str, typer.Option(help="auto, or sat for a slow, independent check.")] = "auto",
+    method: Method = "auto",
     stream: Annotated[bool, typer.Option("--stream", help="Print words as found, unsorted, in little memory.")] = False,
     workers: Workers = None,
     scheduler: Scheduler = None,
@@ -33,9 +33,9 @@ def list_words(
     from codedesign.codes.display import bit_lines
 
     if stream:
-        if as_json or limit is not None or method != "auto" or scheduler or journal:
+        if as_json or limit is not None or scheduler or journal:
             raise InvalidInput("--stream prints every word as plain lines, so it takes no other listing option")
-        batches = cd.stream(code)
+        batches = cd.stream(code, method=method)
     else:
         with cd.cluster(scheduler) as executor:
             book = cd.codewords(code, limit, method, workers=workers, executor=executor, journal=journal)
@@ -54,6 +54,7 @@ def count(
     code: "ConstraintCode",
     estimate: Annotated[bool, typer.Option("--estimate", help="Give an estimate with an interval.")] = False,
     seconds: Annotated[float | None, typer.Option(help="Time limit; 60 for an exact count by default.")] = None,
+    method: Method = "auto",
     seed: Seed = 0,
     workers: Workers = None,
     scheduler: Scheduler = None,
@@ -63,9 +64,11 @@ def count(
     """Count a code's words exactly, without listing them where its structure allows."""
     time_limit = {} if seconds is None else {"seconds": seconds}
     if estimate:
+        if method != "auto":
+            raise InvalidInput("--method chooses among the exact engines, so it does not go with --estimate")
         guess = cd.estimate_count(code, seed=seed, **time_limit)
         print_json(vars(guess)) if as_json else print_facts({"length": code.length, "size": guess})
         return
     with cd.cluster(scheduler) as executor:
-        size = cd.count(code, workers=workers, executor=executor, journal=journal, **time_limit)
+        size = cd.count(code, method=method, workers=workers, executor=executor, journal=journal, **time_limit)
     (print_json if as_json else print_facts)({"length": code.length, "size": size})

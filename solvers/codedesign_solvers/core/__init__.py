@@ -2,7 +2,6 @@
 
 from codedesign_solvers.core.budget import UNLIMITED, Budget, abandoned, clock
 from codedesign_solvers.core.engines import Engine, EngineTable, Postponed, log, require
-from codedesign_solvers.core.errors import CodeDesignError, InvalidInput, OutOfTime, TooLarge
 from codedesign_solvers.core.fingerprint import fingerprint
 from codedesign_solvers.core.packing import (
     GOLDEN_RATIO,
@@ -18,3 +17,4 @@ from codedesign_solvers.core.packing import (
 from codedesign_solvers.core.portfolio import Work, interleave, throttled
 from codedesign_solvers.core.progress import announce_compiling, progress
 from codedesign_solvers.core.system import Constraint, Ragged, System
+from codedesign_solvers.errors import CodeDesignError, InvalidInput, OutOfTime, TooLarge

@@ -6,7 +6,7 @@ import threading
 import time
 from contextvars import ContextVar
 
-from codedesign_solvers.core.errors import InvalidInput, OutOfTime, TooLarge
+from codedesign_solvers.errors import InvalidInput, OutOfTime, TooLarge
 
 abandoned: ContextVar[threading.Event | None] = ContextVar("abandoned", default=None)
 """In a worker thread, the event that is set once nobody waits for its result. Every budget there then expires."""
@@ -30,7 +30,7 @@ class Budget:
 
     >>> Budget().allowing(states=10).spend("states", 11)
     Traceback (most recent call last):
-    codedesign_solvers.core.errors.TooLarge: it needs more than 10 states
+    codedesign_solvers.errors.TooLarge: it needs more than 10 states
     """
 
     def __init__(self, seconds: float | None = None) -> None:
@@ -53,7 +53,7 @@ class Budget:
     @property
     def expired(self) -> bool:
         event = abandoned.get()
-        return clock.now() >= self._end or (event is not None and event.is_set())
+        return (self.seconds is not None and clock.now() >= self._end) or (event is not None and event.is_set())
 
     def check(self) -> None:
         """Raise `OutOfTime` if the time is up."""
@@ -71,12 +71,12 @@ class Budget:
 
     def fit(self, what: str, amount: float) -> None:
         """Raise `TooLarge` if the amount alone is past its limit."""
-        self.check()
-        if amount > self.limit(what):
+        if amount > self._limits.get(what, math.inf):
             raise TooLarge(f"it needs more than {self.limit(what):,.0f} {what.replace('_', ' ')}")
 
     def spend(self, what: str, amount: float) -> None:
-        """Raise `TooLarge` if the amounts so far are past their limit."""
+        """Raise `TooLarge` if the amounts so far are past their limit, or `OutOfTime`."""
+        self.check()
         total = self._spent[what] = self._spent.get(what, 0) + amount
         self.fit(what, total)
 

@@ -4,18 +4,19 @@ Costs are nominal nanoseconds, reckoned from steps and never from the clock, so 
 """
 
 import heapq
+import itertools
 import logging
 import math
 import reprlib
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
 from codedesign_solvers.core.budget import Budget
-from codedesign_solvers.core.errors import InvalidInput, TooLarge
-from codedesign_solvers.core.portfolio import Work, throttled
+from codedesign_solvers.core.portfolio import Work, interleave, throttled
+from codedesign_solvers.errors import InvalidInput, TooLarge
 
-Problem = TypeVar("Problem")
+Question = TypeVar("Question")
 Answer = TypeVar("Answer")
 
 log = logging.getLogger("codedesign")
@@ -35,14 +36,14 @@ def require(cost: float, budget: Budget) -> None:
 
 
 @dataclass(frozen=True)
-class Engine(Generic[Problem, Answer]):
+class Engine(Generic[Question, Answer]):
     name: str
     takes: str
     """In words, what it applies to."""
-    run: Callable[[Problem, Budget], Answer]
+    run: Callable[[Question, Budget], Answer]
     """Raises `TooLarge` to give up, or `Postponed` to be asked again when it is the cheapest."""
-    applies: Callable[[Problem], Any] = lambda problem: True
-    cost: Callable[[Problem], float] = lambda problem: 0
+    applies: Callable[[Question], Any] = lambda problem: True
+    cost: Callable[[Question], float] = lambda problem: 0
     """A quick guess, erring low. Infinity makes the engine a last resort."""
     decisive: bool = False
     """Whether the others have no chance where this one gives up."""
@@ -50,10 +51,10 @@ class Engine(Generic[Problem, Answer]):
     """Its weight in a portfolio."""
 
 
-class EngineTable(Generic[Problem, Answer]):
+class EngineTable(Generic[Question, Answer]):
     """The engines of one job. Of two that cost the same, the earlier is preferred."""
 
-    def __init__(self, job: str, *engines: Engine[Problem, Answer]) -> None:
+    def __init__(self, job: str, *engines: Engine[Question, Answer]) -> None:
         self.job, self.engines = job, {engine.name: engine for engine in engines}
 
     def checked(self, method: Any) -> str:
@@ -61,51 +62,63 @@ class EngineTable(Generic[Problem, Answer]):
             raise InvalidInput(f"method must be one of auto, {', '.join(self.engines)}, not {reprlib.repr(method)}")
         return method
 
-    def candidates(self, problem: Problem, method: str = "auto") -> list[Engine[Problem, Answer]]:
-        if self.checked(method) == "auto":
-            return [engine for engine in self.engines.values() if engine.applies(problem)]
-        if not self.engines[method].applies(problem):
-            raise InvalidInput(f'the method "{method}" does not apply here: it takes {self.engines[method].takes}')
-        return [self.engines[method]]
+    def candidates(self, problem: Question, method: str = "auto") -> Iterator[Engine[Question, Answer]]:
+        for engine in self.engines.values() if self.checked(method) == "auto" else [self.engines[method]]:
+            if engine.applies(problem):
+                yield engine
+            elif method != "auto":
+                raise InvalidInput(f'the method "{method}" does not apply here: it takes {engine.takes}')
 
     def choose(
-        self, problem: Problem, budget: Budget, method: str = "auto", without: Collection[str] = ()
+        self,
+        problem: Question,
+        budget: Budget,
+        method: str = "auto",
+        *,
+        without: Collection[str] = (),
+        at_most: float = math.inf,
     ) -> tuple[str, Answer]:
-        """Return the name and the answer of the cheapest engine that succeeds.
+        """Return the name and the answer of the cheapest engine that succeeds at a cost of `at_most`.
 
-        Each may spend what the next cheapest is thought to cost. The last one left has no such limit.
+        Each may spend what the next cheapest is thought to cost, and the last one left has no such limit. An engine
+        that claims to cost nothing is tried before the later rows are looked at.
         """
-        engines = [engine for engine in self.candidates(problem, method) if engine.name not in without]
-        queue = sorted((engine.cost(problem), row) for row, engine in enumerate(engines))
-        refusal, gave_way = TooLarge("no method applies"), {}
-        while queue:
+        waiting = (engine for engine in self.candidates(problem, method) if engine.name not in without)
+        queue: list[tuple[float, int, Engine[Question, Answer]]] = []
+        rows, refusal, gave_way = itertools.count(), TooLarge("no method is in reach"), {}
+        while True:
             budget.check()
-            _, row = heapq.heappop(queue)
-            engine = engines[row]
+            for engine in waiting:
+                heapq.heappush(queue, (engine.cost(problem), next(rows), engine))
+                if not queue[0][0] and method == "auto":
+                    break
+            if not queue or queue[0][0] > at_most:
+                raise refusal
+            cost, row, engine = heapq.heappop(queue)
+            allowance = 0 if not cost and method == "auto" else queue[0][0] if queue else math.inf
             try:
-                answer = engine.run(problem, budget.allowing(nanoseconds=queue[0][0] if queue else math.inf))
+                answer = engine.run(problem, budget.allowing(nanoseconds=min(allowance, at_most)))
             except Postponed as postponed:
-                heapq.heappush(queue, (postponed.cost, row))
-                gave_way[engine.name] = f"would take {postponed.cost / 1e9:.2g} s or more"
+                heapq.heappush(queue, (postponed.cost, row, engine))
+                gave_way[engine.name] = f"needs over {postponed.cost / 1e9:.2g} s" if postponed.cost < math.inf else ""
             except TooLarge as error:
-                if engine.decisive:
+                if engine.decisive and not without:
                     raise
                 refusal, gave_way[engine.name] = error, f"gave up, since {error}"
             else:
-                if log.isEnabledFor(logging.INFO):
-                    why = f"the cheapest of {', '.join(each.name for each in engines)}"
-                    why = "as asked" if method != "auto" else why if len(engines) > 1 else "the only one that applies"
-                    others = "".join(f"; {name} {how}" for name, how in gave_way.items() if name != engine.name)
-                    log.info("%s by %s, %s%s", self.job, engine.name, why, others)
+                why = "as asked" if method != "auto" else f"the cheapest method for {engine.takes}"
+                others = (f"; {name} {how}" for name, how in gave_way.items() if how and name != engine.name)
+                log.info("%s by %s, %s%s", self.job, engine.name, why, "".join(others))
                 return engine.name, answer
-        raise refusal
 
-    def portfolio(self: "EngineTable[Problem, Work]", problem: Problem, budget: Budget, method: str) -> list[Work]:
-        """Return searches to `interleave`. Each starts once the others have spent what it is thought to cost."""
-        engines = self.candidates(problem, method)
-        log.info("%s by %s", self.job, ", ".join(engine.name for engine in engines))
-        alone = len(engines) == 1
-        return [
-            throttled(each.run(problem, budget), delay=0 if alone else each.cost(problem) / 1e6, factor=1 / each.share)
-            for each in engines
-        ]
+    def portfolio(
+        self: "EngineTable[Question, Work]", problem: Question, budget: Budget, method: str, without: Collection[str]
+    ) -> Work:
+        """Interleave the engines. Each starts once the others have spent what it is thought to cost."""
+        engines = [engine for engine in self.candidates(problem, method) if engine.name not in without]
+        if not without:
+            why = "interleaved, since any of them may end first" if method == "auto" else "as asked"
+            log.info("%s by %s, %s", self.job, ", ".join(engine.name for engine in engines), why)
+        delays = [engine.cost(problem) / 1e6 if method == "auto" else 0 for engine in engines]
+        starts = zip(engines, delays, strict=True)
+        return interleave([throttled(e.run(problem, budget), delay=delay, factor=1 / e.share) for e, delay in starts])

@@ -1,11 +1,11 @@
-"""Searches that take turns on one thread."""
+"""A portfolio of searches, interleaved on one thread."""
 
 from collections.abc import Generator
 from contextlib import closing
 
 Work = Generator[float, None, None]
 """A search in slices. Each yields its nominal cost in milliseconds, reckoned from steps and never from the clock,
-so that searches which take turns give the same witness on every run."""
+so that interleaved searches give the same answer on every run."""
 
 
 def throttled(work: Work, *, delay: float = 0, factor: float = 1) -> Work:

@@ -1,4 +1,4 @@
 """Engines that count the solutions exactly."""
 
 from codedesign_solvers.counting.arrays import count_array
-from codedesign_solvers.counting.engines import choose_counter
+from codedesign_solvers.counting.engines import COUNTERS, Counted, choose_counter, count_system, second_counter

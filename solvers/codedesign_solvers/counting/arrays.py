@@ -1,5 +1,6 @@
 """Count two-dimensional arrays."""
 
+import functools
 import math
 
 import numpy as np
@@ -13,16 +14,18 @@ def count_array(array: Array, max_states: int, budget: Budget = UNLIMITED) -> in
     """Return the number of ways to fill the array, or raise `TooLarge`. Only one layer is kept at a time."""
     if array.unbalanced:
         return 0
-    graph = ArrayGraph(array, graph_budget(budget, max_states))
+    graph = ArrayGraph(array, budget := graph_budget(budget, max_states))
     counts = np.ones((1, 1), np.uint32)
     height, (most, fewest) = len(array.rows), array.columns[0]
     halves_alike = len(set(array.rows)) == len(set(array.columns)) == 1 and most == fewest and height > 1
     rows = (height + 1) // 2 if halves_alike else height
     with progress("Counting", rows) as advance:
         for row in range(rows):
-            for layer in graph.fill_row(row):
+            for _, layer in graph.fill_row(row):
                 size = len(layer.states)
-                counts = carry_counts(counts, layer.parents, layer.children, size, layer.choices, graph.binomials)
+                counts = carry_counts(
+                    counts, layer.parents, layer.children, size, layer.choices, graph.binomials, budget
+                )
             if halves_alike and row + 1 == height // 2:
                 bottom = graph.group_sizes(), counts
             advance(1)
@@ -39,9 +42,9 @@ def _join_halves(
     A half's count covers all ways to deal the columns to its groups, equally, and the top fixes one of them.
     """
     bottoms = dict(zip(map(tuple, bottom_sizes[:, ::-1].tolist()), to_integers(bottom_counts).tolist(), strict=True))
-    factorials = [math.factorial(size) for size in range(columns + 1)]
+    factorial = functools.cache(math.factorial)
     total = sum(
-        count * bottoms.get(tuple(sizes), 0) * math.prod(map(factorials.__getitem__, sizes))
+        count * bottoms.get(tuple(sizes), 0) * math.prod(map(factorial, sizes))
         for sizes, count in zip(top_sizes.tolist(), to_integers(top_counts).tolist(), strict=True)
     )
-    return total // factorials[columns]
+    return total // factorial(columns)

@@ -1,37 +1,75 @@
-"""Choose how to count a connected system, from its structure."""
+"""The table of engines that count a connected system."""
 
 import contextlib
 import math
 from dataclasses import dataclass
+from functools import cached_property
 
-import numpy as np
-
-from codedesign_solvers.core import Budget, System, TooLarge, pack
+from codedesign_solvers.core import Budget, Engine, EngineTable, Postponed, System, TooLarge, require
 from codedesign_solvers.counting.arrays import count_array
-from codedesign_solvers.counting.layers import count_stack
-from codedesign_solvers.diagrams import count_layered, find_plane_array
+from codedesign_solvers.counting.layers import count_by_layers
+from codedesign_solvers.counting.orbits import fewest_orbits
+from codedesign_solvers.diagrams import Array, count_layered, count_single, find_plane_array
 from codedesign_solvers.estimation import seems_larger
-from codedesign_solvers.groups import IncidenceGraph, orbit_labels, word_orbits
 from codedesign_solvers.listing import (
+    ALGEBRAIC,
     FEW_STATES,
-    MAX_LENGTH,
-    QUICK_STEPS,
+    LISTERS,
+    MAX_ALGEBRAIC_LENGTH,
+    SET_UP_COST,
     Block,
     Job,
-    Joiner,
-    is_algebraic,
-    may_be_narrow,
+    Problem,
+    TreeSearch,
+    join_within,
     plan_join,
-    tree_search,
 )
-from codedesign_solvers.structure import factors, find_array, narrowed
+from codedesign_solvers.structure import Grid, factors, find_array
 
 MAX_SEARCHED_WORDS = 1e13
 
 _HANDFUL_OF_STATES, _SOME_STATES, _MOST_STATES = 2**12, 2**21, 2**28
-_WORTH_SYMMETRY_STEPS = 3e7
-_WORTH_A_LARGE_GRAPH_STEPS = 2e10
-_CONSTRAINTS_TRIED = 12
+_SYMMETRY_COST = 3e7
+_LARGE_GRAPH_COST = 2e10
+_MANY_LAYERS, _LAYER_COST = 10**5, 3e4
+_SMALL_CUBE = 27
+
+
+class _Counting(Problem):
+    @cached_property
+    def array(self) -> Array | None:
+        return find_plane_array(self.given, self.budget)
+
+    @cached_property
+    def cube(self) -> Grid | None:
+        grid = None if self.system.contradictory else find_array(self.system, self.budget)
+        return grid if grid and grid.points.ndim > 2 else None
+
+    @cached_property
+    def block(self) -> Block | None:
+        return None if self.system.contradictory else fewest_orbits(self.system, self.budget)
+
+    @cached_property
+    def first_case(self) -> TreeSearch:
+        assert self.block
+        case = Problem(Cases(self.system, self.block).remainder(0), self.budget)
+        with contextlib.suppress(TooLarge):
+            if case.suits_lattice:
+                return case.lattice
+        return case.backtracker
+
+    @cached_property
+    def hopeless(self) -> bool:
+        return seems_larger(self.system, MAX_SEARCHED_WORDS, self.budget)
+
+    @property
+    def long_and_wide(self) -> bool:
+        return self.system.length > MAX_ALGEBRAIC_LENGTH and not self.ordering.may_fit(_MOST_STATES)
+
+    def require_hope(self, budget: Budget) -> None:
+        """Refuse before a search without end, or before costly set-up."""
+        if (budget.limit("nanoseconds") == math.inf or self.long_and_wide) and self.hopeless:
+            raise TooLarge(f"over {MAX_SEARCHED_WORDS:.0e} words would have to be found one by one")
 
 
 @dataclass(frozen=True)
@@ -54,88 +92,127 @@ class Cases(Job):
         return self._system.given(dict(zip(self._block.points, self._block.choices[part].tolist(), strict=True)))
 
     def count(self, part: int, budget: Budget) -> int:
-        factor, repeats = factors(self.remainder(part))
-        sizes = (_total(choose_counter(component, budget), budget) ** times for component, times in repeats)
-        return int(self._block.weights[part]) * factor * math.prod(sizes)
+        return int(self._block.weights[part]) * count_system(self.remainder(part), budget)
 
 
-def _total(job: Job, budget: Budget) -> int:
-    return sum(job.count(part, budget) for part in range(job.parts))
+def _array_cost(problem: _Counting) -> float:
+    """Only a very long array has so many layers that their overhead matters."""
+    assert problem.array
+    layers = len(problem.array.rows) * problem.array.width
+    return _LAYER_COST * layers if layers > _MANY_LAYERS else 0
 
 
-def choose_counter(system: System, budget: Budget) -> Job:
+def _layers_cost(problem: _Counting) -> float:
+    """A diagram is quicker on a tiny array, and on a long one with tiny layers."""
+    assert problem.cube
+    side = max(problem.cube.points.shape)
+    return 0 if problem.system.length > _SMALL_CUBE and side <= _SMALL_CUBE else _SYMMETRY_COST + _LAYER_COST * side**2
+
+
+def _by_array(problem: _Counting, budget: Budget) -> Job:
+    assert problem.array
+    return Counted(count_array(problem.array, _MOST_STATES, budget))
+
+
+def _by_layers(problem: _Counting, budget: Budget) -> Job:
+    assert problem.cube
+    return Counted(count_by_layers(problem.system, problem.cube, budget))
+
+
+def _by_diagram(problem: _Counting, budget: Budget) -> Job:
+    """Try a tiny graph at once, a small one when nothing is quick, and a large one when all else is slow."""
+    small = FEW_STATES if problem.algebraic else _SOME_STATES
+    stages = [(SET_UP_COST, _HANDFUL_OF_STATES), (_LARGE_GRAPH_COST, small), (math.inf, _MOST_STATES)]
+    allowance = budget.limit("nanoseconds")
+    next_cost, max_states = next((stage for stage in stages if allowance < stage[0]), stages[-1])
+    doubtful = problem.algebraic or (max_states == _MOST_STATES and problem.long_and_wide)
+    try:
+        if doubtful and not problem.ordering.may_fit(max_states):
+            raise TooLarge("the layered graph would be too wide")
+        return Counted(count_layered(problem.system, max_states, budget, problem.ordering.points))
+    except TooLarge:
+        if max_states == _MOST_STATES:
+            raise
+        raise Postponed(next_cost) from None
+
+
+def _by_join(problem: _Counting, budget: Budget) -> Job:
+    plan = problem.join_plan
+    if not plan or plan.steps > _SYMMETRY_COST:
+        require(_SYMMETRY_COST, budget)
+        plan = plan_join(problem.system, problem.block) if problem.block else plan
+    return join_within(plan, budget, listing=False)
+
+
+def _by_orbits(problem: _Counting, budget: Budget) -> Job:
+    problem.require_hope(budget)
+    if not problem.block:
+        raise TooLarge("no constraint has symmetries that save work")
+    problem.first_case.within(budget, len(problem.block.choices))
+    return Cases(problem.system, problem.block)
+
+
+def _by_listing(name: str) -> Engine[_Counting, Job]:
+    """Count one by one with a listing engine. A long search gives way to the same search on orbits."""
+    lister = LISTERS.engines[name]
+
+    def run(problem: _Counting, budget: Budget) -> Job:
+        problem.require_hope(budget)
+        if _SYMMETRY_COST < budget.limit("nanoseconds") < math.inf and problem.block:
+            raise Postponed(math.inf)
+        return lister.run(problem, budget)
+
+    return Engine(name, lister.takes, run, lister.applies, lister.cost)
+
+
+COUNTERS: EngineTable[_Counting, Job] = EngineTable(
+    "counting",
+    Engine(
+        "binomial",
+        "a single constraint",
+        lambda p, budget: Counted(count_single(p.given.constraints[0], budget)),
+        applies=lambda p: len(p.given.constraints) == 1,
+    ),
+    Engine(
+        "array",
+        "a two-dimensional array",
+        _by_array,
+        applies=lambda p: p.array,
+        cost=_array_cost,
+        decisive=True,
+    ),
+    Engine(
+        "layers",
+        "an array of three or more dimensions",
+        _by_layers,
+        applies=lambda p: p.cube,
+        cost=_layers_cost,
+    ),
+    Engine("diagram", "constraints of which few are open at a time", _by_diagram),
+    Engine("join", ALGEBRAIC, _by_join, applies=lambda p: p.algebraic),
+    _by_listing("lattice"),
+    _by_listing("backtracking"),
+    Engine("orbits", "constraints with symmetries", _by_orbits, cost=lambda p: _SYMMETRY_COST),
+    _by_listing("sat"),
+)
+
+
+def choose_counter(component: System, budget: Budget, method: str = "auto") -> Job:
     """Count a component at once where its structure allows, and otherwise return the work, in parts."""
-    if array := find_plane_array(system):
-        return Counted(count_array(array, _MOST_STATES, budget))
-    system = narrowed(system)
-    if system.contradictory:
-        return Counted(0)
-    grid = find_array(system)
-    with contextlib.suppress(TooLarge):
-        if grid and grid.points.ndim > 2 and system.length > 27:
-            return Counted(count_stack(system, grid, budget))
-    algebraic = is_algebraic(system)
-
-    def by_layers(max_states: int) -> Counted | None:
-        with contextlib.suppress(TooLarge):
-            if not algebraic or may_be_narrow(system, max_states):
-                return Counted(count_layered(system, max_states, budget))
-        return None
-
-    if counted := by_layers(_HANDFUL_OF_STATES):
-        return counted
-    plan = plan_join(system) if algebraic else None
-    with contextlib.suppress(TooLarge):
-        if plan and plan.steps <= QUICK_STEPS:
-            return Joiner(plan, listing=False)
-    if counted := by_layers(FEW_STATES if algebraic else _SOME_STATES):
-        return counted
-
-    if system.length > MAX_LENGTH and not may_be_narrow(system, _MOST_STATES):
-        _refuse_if_hopeless(system, budget)
-    search = tree_search(system)
-    if search.seems_within(min(_WORTH_SYMMETRY_STEPS, plan.steps if plan else math.inf), budget):
-        return search
-    block = fewest_orbits(system, budget) if not plan or plan.steps > _WORTH_SYMMETRY_STEPS else None
-    cases = Cases(system, block) if block else None
-    if cases:
-        plan = plan_join(system, block) if algebraic else None
-        search = tree_search(cases.remainder(0))
-
-    def searching_seems_within(steps: float) -> bool:
-        return search.seems_within(steps / (cases.parts if cases else 1), budget)
-
-    with contextlib.suppress(TooLarge):
-        if plan and not searching_seems_within(plan.steps):
-            return Joiner(plan, listing=False)
-    if not searching_seems_within(_WORTH_A_LARGE_GRAPH_STEPS):
-        if counted := by_layers(_MOST_STATES):
-            return counted
-        _refuse_if_hopeless(system, budget)
-    return cases or search
+    return COUNTERS.choose(_Counting(component, budget), budget, method)[1]
 
 
-def _refuse_if_hopeless(system: System, budget: Budget) -> None:
-    if seems_larger(system, MAX_SEARCHED_WORDS, budget):
-        raise TooLarge(f"over {MAX_SEARCHED_WORDS:.0e} words would have to be found one by one")
+def second_counter(component: System, budget: Budget, at_most: float) -> tuple[str, Job]:
+    """Return another engine than the one that `choose_counter` picks, or raise `TooLarge`."""
+    problem = _Counting(component, budget)
+    first, _ = COUNTERS.choose(problem, budget)
+    return COUNTERS.choose(problem, budget, without=[first], at_most=at_most)
 
 
-def fewest_orbits(system: System, budget: Budget) -> Block | None:
-    """Return one choice from each orbit under a constraint's stabiliser, for the constraint where that saves most."""
-    graph = IncidenceGraph(system, budget)
-    index_of = {constraint.points: index for index, constraint in enumerate(system.constraints)}
-    moves = [
-        [index_of[tuple(sorted(permutation[point] for point in points))] for points in index_of]
-        for permutation in graph.generators().tolist()
-    ]
-    if not moves:
-        return None
-    best, best_saving = None, 1.5
-    for index in np.unique(orbit_labels(np.array(moves)))[:_CONSTRAINTS_TRIED]:
-        if block := Block.of(system.constraints[index]):
-            points = list(block.points)
-            stabiliser = np.searchsorted(points, graph.generators(np.isin(range(system.length), points))[:, points])
-            firsts, sizes = word_orbits(pack(block.choices), len(points), stabiliser, False, budget)
-            if sizes.mean() > best_saving:
-                best, best_saving = Block(block.points, block.choices[firsts], sizes.astype(np.int64)), sizes.mean()
-    return best
+def count_system(system: System, budget: Budget) -> int:
+    """Count any system on this thread."""
+    size, components = factors(system, budget)
+    for component, repeats in components:
+        job = choose_counter(component, budget)
+        size *= sum(job.count(part, budget) for part in range(job.parts)) ** repeats
+    return size

@@ -1,7 +1,7 @@
-"""Count arrays of three or more dimensions layer by layer, keeping one partial stack of each shape.
+"""Count arrays of three or more dimensions layer by layer, keeping one partial array of each shape.
 
-A *state* is what each column through the layers still needs. Stacks whose states differ by a symmetry of the layer
-have equally many completions, so only one is kept, with their number as its weight.
+A *state* is what each column through the layers still needs. Partial arrays whose states differ by a symmetry of the
+layer have equally many completions, so only one is kept, with their number as its weight.
 """
 
 from collections.abc import Iterator
@@ -24,7 +24,7 @@ _States = list[tuple[np.ndarray, int]]
 """For each state, the least and the most ones that each column still takes, with shape (2, columns); and a weight."""
 
 
-def count_stack(system: System, grid: Grid, budget: Budget) -> int:
+def count_by_layers(system: System, grid: Grid, budget: Budget) -> int:
     """Count an array whose layers all have the same bounds, or raise `TooLarge`."""
     axis = int(np.argmax(grid.points.shape))
     cells = np.moveaxis(grid.points, axis, 0).reshape(grid.points.shape[axis], -1)
@@ -47,7 +47,7 @@ def count_stack(system: System, grid: Grid, budget: Budget) -> int:
         for state in _extensions(states, left, words, graph, budget):
             following.append(state)
             if len(following) > most:
-                raise TooLarge(f"stacking its layers needs more than {most:,} states")
+                raise TooLarge(f"adding its layers one by one needs more than {most:,} states")
         states = _merge(following, left, graph, budget) if merging else following
 
     total = 0
@@ -87,7 +87,7 @@ def _forced(needs: np.ndarray, left: int) -> tuple[np.ndarray, np.ndarray]:
 
 
 def _colours(needs: np.ndarray, left: int) -> np.ndarray:
-    return needs[0] * (left + 1) + needs[1]
+    return needs[0].astype(np.int64) * (left + 1) + needs[1]
 
 
 def _extensions(
@@ -99,7 +99,7 @@ def _extensions(
         decided, values = _forced(needs[None], left)
         fitting = words[(words & decided == values).all(axis=1)]
         firsts, sizes = word_orbits(fitting, needs.shape[1], graph.generators(_colours(needs, left)), False, budget)
-        rest = np.clip(needs - unpack(fitting[firsts], needs.shape[1])[:, None], 0, left - 1).astype(np.int16)
+        rest = np.clip(needs - unpack(fitting[firsts], needs.shape[1])[:, None], 0, left - 1).astype(np.int32)
         yield from zip(rest, (weight * size for size in sizes.tolist()), strict=True)
 
 

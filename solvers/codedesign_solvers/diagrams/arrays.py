@@ -4,11 +4,11 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from codedesign_solvers.core import Budget, System
+from codedesign_solvers.core import UNLIMITED, Budget, System
 from codedesign_solvers.diagrams.layers import Layer, join, new_edges
 from codedesign_solvers.kernels import digit_count, from_integers, kernel
 from codedesign_solvers.structure import find_array
@@ -20,7 +20,7 @@ BARRED = -1
 
 
 class Step(NamedTuple):
-    """Fill, in one row, the columns of one group. Groups are indices into `Array.groups`."""
+    """Fill, in one row, the columns of one group. Groups are the needs, numbered in ascending order."""
 
     row: int
     group: int
@@ -37,22 +37,25 @@ class Array:
     rows: list[Need]
     columns: list[Need]
 
-    @cached_property
-    def needs(self) -> list[list[Need]]:
-        """For each row and for the end, the needs that a column may have by then, ascending."""
-        needs = [sorted(set(self.columns))]
+    def needs(self, budget: Budget) -> Iterator[list[Need]]:
+        """Yield, for each row and for the end, the needs that a column may have by then, ascending."""
+        needs = sorted(set(self.columns))
+        yield needs
         for left in reversed(range(len(self.rows))):
-            needs.append(sorted({new for need in needs[-1] for bit in (0, 1) if (new := _after(need, bit, left))}))
-        return needs
+            budget.check()
+            needs = sorted({new for need in needs for bit in (0, 1) if (new := _after(need, bit, left))})
+            yield needs
 
     @cached_property
-    def groups(self) -> dict[Need, int]:
-        return {need: group for group, need in enumerate(sorted(set[Need]().union(*self.needs)))}
+    def width(self) -> int:
+        """About the most needs that the columns have at one time."""
+        by_slack = {most - fewest: min(most, len(self.rows) - fewest) + 1 for most, fewest in sorted(set(self.columns))}
+        return sum(by_slack.values())
 
-    @cached_property
+    @property
     def histograms(self) -> int:
-        """The ways to share the columns among the needs of one row, at most."""
-        return math.comb(len(self.columns) + max(map(len, self.needs)) - 1, len(self.columns))
+        """About the most ways to share the columns among the needs."""
+        return math.comb(len(self.columns) + self.width - 1, len(self.columns))
 
     @property
     def unbalanced(self) -> bool:
@@ -60,31 +63,26 @@ class Array:
         by_rows, by_columns = np.sum(self.rows, axis=0), np.sum(self.columns, axis=0)
         return bool(max(by_rows[1], by_columns[1]) > min(by_rows[0], by_columns[0]))
 
-    def steps(self, row: int) -> list[Step]:
-        left, groups = len(self.rows) - row - 1, dict[Need | None, int]([(None, BARRED), *self.groups.items()])
-        return [
-            Step(row, groups[need], groups[_after(need, 0, left)], groups[_after(need, 1, left)])
-            for need in self.needs[row]
-        ]
-
 
 def _after(need: Need, bit: int, rows_left: int) -> Need | None:
     most, fewest = min(need[0] - bit, rows_left), max(need[1] - bit, 0)
     return (most, fewest) if fewest <= most else None
 
 
-def find_plane_array(component: System) -> Array | None:
-    """Return a component from `split` as an array, if it is one, turned so that its graph is the smaller.
-
-    Encoded data relies on the choice. In a tie, row 0 is the first constraint.
-    """
-    if len(component.through[0]) != 2 or (grid := find_array(component)) is None:
+def array_turns(component: System, budget: Budget = UNLIMITED) -> tuple[Array, Array] | None:
+    """Return a component from `split` as a two-dimensional array, if it is one, and then its transpose."""
+    if len(component.through[0]) != 2 or (grid := find_array(component, budget)) is None:
         return None
     columns, rows = (
         [(component.constraints[i].high, component.constraints[i].low) for i in axis] for axis in grid.lines
     )
-    turns = Array(grid.points, rows, columns), Array(grid.points.T, columns, rows)
-    return min(turns, key=lambda array: len(array.columns) * array.histograms)
+    return Array(grid.points, rows, columns), Array(grid.points.T, columns, rows)
+
+
+def find_plane_array(component: System, budget: Budget = UNLIMITED) -> Array | None:
+    """Return the turn whose graph seems the smaller."""
+    turns = array_turns(component, budget)
+    return turns and min(turns, key=lambda array: len(array.columns) * array.histograms)
 
 
 class ArrayGraph:
@@ -98,19 +96,25 @@ class ArrayGraph:
         if len(set(array.rows)) == len(set(array.columns)) == 1:
             budget.fit("states", 2 * array.histograms)  # with equal lines there are about two states a histogram
         self.array, self._budget = array, budget
+        needs = {need for row in array.needs(budget) for need in row}
+        self.groups = {need: group for group, need in enumerate(sorted(needs))}
+        self._needs = array.needs(budget)
         self.stride = max(array.rows)[0] + 1
         self.binomials = _binomials(len(array.columns), self.stride, budget)
         bits = len(array.columns).bit_length()
-        limbs, positions = np.divmod(np.arange(len(array.groups) + 1), 63 // bits)
+        limbs, positions = np.divmod(np.arange(len(self.groups) + 1), 63 // bits)
         self._fields, self._mask = np.stack([limbs, positions * bits], axis=1), (1 << bits) - 1
         self.states = np.zeros((1, limbs[-1] + 1), np.int64)
         for need in array.columns:
-            limb, shift = self._fields[array.groups[need]]
+            limb, shift = self._fields[self.groups[need]]
             self.states[0, limb] += 1 << shift
 
-    def fill_row(self, row: int) -> Iterator[Layer]:
+    def fill_row(self, row: int) -> Iterator[tuple[Step, Layer]]:
         """Yield the layers of the next row, and move `states` past it."""
-        steps = self.array.steps(row)
+        left = len(self.array.rows) - row - 1
+        group: Any = self.groups.get
+        heirs = ((need, _after(need, 0, left), _after(need, 1, left)) for need in next(self._needs))
+        steps = [Step(row, group(need), group(zero, BARRED), group(one, BARRED)) for need, zero, one in heirs]
         moves = np.array(steps)[:, 1:].copy()
         for done in range(len(steps)):
             spans = _spans(self.states, self._fields, self._mask, moves[done:], *self.array.rows[row])
@@ -120,7 +124,7 @@ class ArrayGraph:
             _move(self.states, self._fields, self._mask, moves[done:], spans, self.stride, parents, choices, reached)
             layer = join(len(self.states), parents, choices, reached, self._budget)
             self.states = layer.states
-            yield layer
+            yield steps[done], layer
 
     def group_sizes(self) -> np.ndarray:
         """Return the present states, with a column for each group."""

@@ -7,32 +7,24 @@ import numpy as np
 
 from codedesign_solvers.core import UNLIMITED, Budget, System
 from codedesign_solvers.diagrams.layers import MAX_LAYER, Layer, carry_counts, graph_budget, join, new_edges
-from codedesign_solvers.diagrams.ordering import point_order
-from codedesign_solvers.diagrams.single import count_single
+from codedesign_solvers.diagrams.ordering import order_points
 from codedesign_solvers.kernels import kernel, to_integers
-from codedesign_solvers.structure import factors, merged, split
+from codedesign_solvers.structure import merged
 
 UNIT_FACTORS = np.ones((2, 1), np.uint32)
 """Either bit stands for one word."""
 
 
-def count_layered(system: System, max_states: int, budget: Budget = UNLIMITED) -> int:
-    """Return the number of solutions, or raise `TooLarge` after `max_states` states. Equal components count once."""
-    size, components = factors(system)
-    budget = graph_budget(budget, max_states)
-    for component, repeats in components:
-        size *= _count_component(component, budget) ** repeats
-        if not size:
-            break
-    return size
-
-
-def _count_component(system: System, budget: Budget) -> int:
-    if len(system.constraints) == 1:
-        return count_single(system.constraints[0], budget)
-    counts = np.ones((1, 1), np.uint32)
-    for layer in _layers(system, point_order(system), budget):
-        counts = carry_counts(counts, layer.parents, layer.children, len(layer.states), layer.choices, UNIT_FACTORS)
+def count_layered(system: System, max_states: int, budget: Budget = UNLIMITED, order: np.ndarray | None = None) -> int:
+    """Return the number of solutions, or raise `TooLarge` after `max_states` states. One layer is kept at a time."""
+    if (system := merged(system)).contradictory:
+        return 0
+    order = order_points(system, budget).points if order is None else order
+    counts, budget = np.ones((1, 1), np.uint32), graph_budget(budget, max_states)
+    for layer in _layers(system, order.tolist(), budget):
+        counts = carry_counts(
+            counts, layer.parents, layer.children, len(layer.states), layer.choices, UNIT_FACTORS, budget
+        )
     return sum(to_integers(counts).tolist())
 
 
@@ -43,15 +35,19 @@ class LayeredGraph:
     from there, and all other states lie on a solution.
     """
 
-    def __init__(self, system: System, max_states: int, budget: Budget = UNLIMITED, max_layer: int = MAX_LAYER) -> None:
+    def __init__(
+        self,
+        system: System,
+        max_states: int,
+        budget: Budget = UNLIMITED,
+        max_layer: int = MAX_LAYER,
+        order: np.ndarray | None = None,
+    ) -> None:
         self.length = system.length
         self.tables: list[np.ndarray] = []
-        self.order = np.arange(system.length)
-        if parts := split(system):
-            orders = {component: point_order(component) for component in {c for _, c in parts.components}}
-            order = [points[index] for points, component in parts.components for index in orders[component]]
-            self.order = np.array(order + parts.free)
-            self._build(merged(system), graph_budget(budget, max_states, max_layer))
+        self.order = order_points(system, budget).points if order is None else order
+        if not (system := merged(system)).contradictory:
+            self._build(system, graph_budget(budget, max_states, max_layer))
 
     @property
     def empty(self) -> bool:

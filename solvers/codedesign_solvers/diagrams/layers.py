@@ -10,6 +10,7 @@ from codedesign_solvers.kernels import add_product, home_slot, kernel, new_table
 MAX_LAYER = 2**23
 """The most limbs of state in one layer; it bounds the memory of a count, and the wait for Ctrl-C."""
 MAX_COUNT_BYTES = 2**30
+_DIGITS_A_SLICE = 2**25
 
 
 class Layer(NamedTuple):
@@ -51,15 +52,16 @@ def new_edges(count: int, limbs: int) -> tuple[np.ndarray, np.ndarray, np.ndarra
 def join(size: int, parents: np.ndarray, choices: np.ndarray, reached: np.ndarray, budget: Budget) -> Layer:
     """Make a layer from edges and the state that each reaches. `reached` is overwritten."""
     children = np.empty(len(reached), np.int32)
-    distinct = _merge_equal_rows(reached, children, new_table(len(reached)))
+    distinct = _merge_equal_rows(reached, children)
     budget.spend("states", distinct * reached.shape[1])
     budget.fit("states_in_one_layer", distinct * reached.shape[1])
     return Layer(size, parents, choices, children, reached[:distinct])
 
 
 @kernel
-def _merge_equal_rows(rows: np.ndarray, indices: np.ndarray, table: np.ndarray) -> int:
+def _merge_equal_rows(rows: np.ndarray, indices: np.ndarray) -> int:
     """Move the distinct rows to the front, in order of first sight, and write each row's index; return how many."""
+    table = new_table(len(rows))
     for row in range(len(rows)):  # hashing in a pass of its own lets the cache misses below overlap
         indices[row] = home_slot(table, rows, row)
     distinct = 0
@@ -74,28 +76,54 @@ def _merge_equal_rows(rows: np.ndarray, indices: np.ndarray, table: np.ndarray) 
     return distinct
 
 
-@kernel
 def carry_counts(
-    counts: np.ndarray, sources: np.ndarray, targets: np.ndarray, size: int, choices: np.ndarray, factors: np.ndarray
+    counts: np.ndarray,
+    sources: np.ndarray,
+    targets: np.ndarray,
+    size: int,
+    choices: np.ndarray,
+    factors: np.ndarray,
+    budget: Budget,
 ) -> np.ndarray:
     """Return for each of `size` targets the sum over its edges of the source's count times `factors[choice]`."""
-    width, factor_width = counts.shape[1], factors.shape[1]
-    room = width + factor_width + 1
-    terms, sums = counts.reshape(-1), np.zeros(size * room, np.uint32)
-    for edge in range(len(sources)):
-        for place in range(factor_width):
+    room = counts.shape[1] + factors.shape[1] + 1  # the last digit takes the carries of fewer than 2³² edges
+    budget.fit("bytes_of_counts", 4 * size * room)
+    sums, step = np.zeros((size, room), np.uint32), 1 + _DIGITS_A_SLICE // (room * factors.shape[1])
+    for first in range(0, len(sources) + 1, step):
+        carried = _carry(counts, sources, targets, choices, factors, first, first + step, sums)
+        budget.check()
+    return carried
+
+
+@kernel
+def _carry(
+    counts: np.ndarray,
+    sources: np.ndarray,
+    targets: np.ndarray,
+    choices: np.ndarray,
+    factors: np.ndarray,
+    first: int,
+    end: int,
+    sums: np.ndarray,
+) -> np.ndarray:
+    """Add in some edges. After the last, return the sums without the leading digits that are 0 in all."""
+    width, room = counts.shape[1], sums.shape[1]
+    terms, digits = counts.reshape(-1), sums.reshape(-1)
+    for edge in range(np.uint64(first), np.uint64(min(end, len(sources)))):
+        for place in range(factors.shape[1]):
             factor = factors[choices[edge], place]
             if factor:
-                add_product(
-                    sums, targets[edge] * room + place, room - place, terms, sources[edge] * width, width, factor
-                )
+                at = targets[edge] * room + place
+                add_product(digits, at, room - place, terms, sources[edge] * width, width, factor)
+    if end <= len(sources):
+        return sums
     used = 1
-    for target in range(size):
+    for row in range(len(sums)):
         for place in range(used, room):
-            if sums[target * room + place]:
+            if sums[row, place]:
                 used = place + 1
-    trimmed = np.empty((size, used), np.uint32)
-    for target in range(size):
+    trimmed = np.empty((len(sums), used), np.uint32)
+    for row in range(len(sums)):
         for place in range(used):
-            trimmed[target, place] = sums[target * room + place]
+            trimmed[row, place] = sums[row, place]
     return trimmed

@@ -1,64 +1,40 @@
-"""The order in which a layered graph takes the points. Encoded data relies on it: it may never change."""
+"""The order in which a layered graph takes the points. No stored format depends on `narrow_order`."""
 
-import heapq
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable
+from typing import NamedTuple
 
-from codedesign_solvers.core import System
+import numpy as np
 
-_HOPELESS = 2**256
+from codedesign_solvers.core import Budget, System
+from codedesign_solvers.diagrams.numbering_v1 import order_v1
+from codedesign_solvers.structure import find_array, split
 
-
-def point_order(system: System) -> list[int]:
-    """Return the first cheapest of a component's natural order and its two closing orders."""
-    best = list(range(system.length))
-    best_cost, _ = priced(system, best, _HOPELESS)
-    sizes_differ = len({len(constraint.points) for constraint in system.constraints}) > 1
-    for jumping in (False, True) if sizes_differ else (False,):  # with equal sizes the two are the same
-        cost, order = priced(system, closing_order(system, jumping), best_cost)
-        if cost < best_cost:
-            best, best_cost = order, cost
-    return best
+Rule = Callable[[System, Budget], tuple[list[int], int]]
+"""Orders the points of one component, and bounds the number of states."""
 
 
-def closing_order(system: System, jumping: bool = False) -> Iterator[int]:
-    """Yield the points of a component so that constraints close early and few are open at once.
+class Ordering(NamedTuple):
+    points: np.ndarray
+    state_bound: int
+    """Of the widest component. It runs to about the square of the true number."""
 
-    Take the first constraint with the fewest points left: after the start, one that is started unless `jumping`.
-    Its remaining points follow, by how many unstarted constraints hold them, and then by number.
-    """
-    sizes = [len(constraint.points) for constraint in system.constraints]
-    left, placed = sizes.copy(), [False] * system.length
-    queue = sorted((size, index) for index, size in enumerate(sizes))[: None if jumping else 1]
-    while queue:
-        size, index = heapq.heappop(queue)
-        if size != left[index]:
-            continue
-        points = [point for point in system.constraints[index].points if not placed[point]]
-        points.sort(key=lambda point: sum(left[holder] == sizes[holder] for holder in system.through[point]))
-        for point in points:
-            placed[point] = True
-            yield point
-            for holder in system.through[point]:
-                left[holder] -= 1
-                if left[holder]:
-                    heapq.heappush(queue, (left[holder], holder))
+    def may_fit(self, max_states: int) -> bool:
+        return self.state_bound < max_states**2
 
 
-def priced(system: System, order: Iterable[int], ceiling: int) -> tuple[int, list[int]]:
-    """Return a bound on the number of states and the order, or stop early once the bound reaches `ceiling`."""
-    seen, counts = [0] * len(system.constraints), [1] * len(system.constraints)
-    cost, width, points = 0, 1, []
-    for point in order:
-        points.append(point)
-        for index in system.through[point]:
-            members, low, high = system.constraints[index]
-            seen[index] += 1
-            left, most = len(members) - seen[index], min(seen[index], high)
-            safe = max(1, min(most, high - left) - low + 1)  # counts that no later point can spoil are one state
-            possible = most - max(0, low - left) + 2 - safe
-            width = width // counts[index] * possible
-            counts[index] = possible
-        cost += width
-        if cost >= ceiling:
-            return ceiling, points
-    return cost, points
+def narrow_order(component: System, budget: Budget) -> tuple[list[int], int]:
+    """An array is first laid out cell by cell, which no greedy order of shuffled points matches."""
+    if (grid := find_array(component, budget)) is None:
+        return order_v1(component, budget)
+    cells = grid.points.ravel()
+    order, bound = order_v1(component.reordered(cells), budget)
+    return cells[order].tolist(), bound
+
+
+def order_points(system: System, budget: Budget, rule: Rule = narrow_order) -> Ordering:
+    """Take the components one after another, and the free points last."""
+    if (parts := split(system, budget)) is None:
+        return Ordering(np.arange(system.length), 0)
+    orders = {component: rule(component, budget) for component in {component for _, component in parts.components}}
+    points = [own[index] for own, component in parts.components for index in orders[component][0]]
+    return Ordering(np.array(points + parts.free, np.int64), max((bound for _, bound in orders.values()), default=0))

@@ -24,10 +24,12 @@ def walk(graph: LayeredGraph, batch: int = 2**16) -> Iterator[np.ndarray]:
     cut, ending_starts, endings = graph.length, np.array([0, 0, 1]), np.zeros((1, limbs), np.uint64)
     copied = 0
     while cut and endings.size <= _ENDING_LIMBS and copied <= 32 * _ENDING_LIMBS:
+        table = graph.tables[cut - 1]
+        longer_starts = np.append(0, np.cumsum(np.diff(ending_starts)[table])[1::2])
+        if longer_starts[-1] * limbs > _BATCH_LIMBS:  # many states may share one child's endings
+            break
         cut -= 1
-        table = graph.tables[cut]
-        endings = _lengthen(ending_starts, endings, table, limb_of[cut], bit_of[cut])
-        ending_starts = np.append(0, np.cumsum(np.diff(ending_starts)[table])[1::2])
+        endings, ending_starts = _lengthen(ending_starts, endings, table, limb_of[cut], bit_of[cut]), longer_starts
         copied += endings.size
     starts, children = graph.joined_tables()
     path, word = np.ones(cut + 1, np.int64), np.zeros(limbs, np.uint64)

@@ -1,13 +1,17 @@
 """List the trades of each size, up to symmetry."""
 
 from collections.abc import Iterator
+from contextlib import closing
 from functools import cached_property
 
 import numpy as np
 
-from codedesign_solvers.core import Budget, System
+from codedesign_solvers.core import Budget, System, Work, interleave
+from codedesign_solvers.distance.bounds import Bracket
+from codedesign_solvers.distance.extension import extend
 from codedesign_solvers.distance.trade_kernel import FINISHED, FOUND, Layout, Walk, advance
 from codedesign_solvers.groups import IncidenceGraph, orbit_labels
+from codedesign_solvers.structure import Structure
 
 _STEPS_A_MILLISECOND = 300_000
 _STEPS_A_SLICE = 2 * _STEPS_A_MILLISECOND
@@ -58,7 +62,7 @@ class TradeSearch:
 
     @cached_property
     def _has_symmetry(self) -> bool:
-        """Only this first question is held to the budget, which costs a process; stabilisers are easier."""
+        """Only this first question is held to the budget, which takes a worker process; stabilisers are easier."""
         return self._system.length <= SYMMETRIC_LENGTH and IncidenceGraph(self._system, self._budget).order() > 1
 
     def _orbits_keeping(self, colours: np.ndarray) -> np.ndarray | None:
@@ -113,3 +117,36 @@ class TradeSearch:
         family_owed = np.zeros((len(self._layout.member) + 1, 2), np.int64)
         depth, cursors = np.zeros(1, np.int64), np.zeros(size + 1, np.int64)
         return Walk(depth, stack, starts, cursors, blocked.copy(), np.zeros_like(owed), owed, family_owed)
+
+
+def size_factor(system: System) -> float:
+    """Return how much longer set-up takes than on a small code."""
+    return 1 + len(system.constraint_points.items) / 1000
+
+
+def by_trades(structure: Structure, bracket: Bracket, budget: Budget) -> Work:
+    """Exclude one size after another. The search goes on while trades wait, as a later one may extend at once."""
+    system, unfit = structure.system, False
+    search = TradeSearch(system, structure.families, budget)
+
+    def find(size: int, waiting: list[Work]) -> Work:
+        nonlocal unfit
+        for cost, moves in search.trades(size):
+            if moves is not None:
+                waiting.insert(0, extend(system, moves, bracket))
+                unfit = True
+                cost += (len(waiting) - 1) ** 2 * size_factor(system)  # or a flood of trades would starve each other
+            yield cost
+
+    while (size := bracket.lower) <= system.length:
+        works: list[Work] = []
+        works.append(find(size, works))
+        with closing(interleave(works)) as slices:
+            for cost in slices:
+                yield cost
+                if bracket.lower > size:
+                    break
+        reason = f"an exhaustive search of smaller trades{', up to symmetry' if search.used_symmetry else ''}"
+        bracket.exclude_below(size + 1, reason + (", and SAT on those that fit no word" if unfit else ""))
+        yield 0
+    bracket.exclude_all("an exhaustive search of the trades, and SAT on those that fit no word")

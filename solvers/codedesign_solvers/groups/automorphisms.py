@@ -14,7 +14,7 @@ from codedesign_solvers.structure import Grid, find_array, find_net, is_disjoint
 def symmetry_group(system: System, axis_swaps: bool = True, budget: Budget = UNLIMITED) -> Symmetry:
     """Return the permutations that keep the constraints; without `axis_swaps`, those that keep each direction too."""
     system = system.distinct()
-    grid = find_array(system)
+    grid = find_array(system, budget)
     if grid is not None:
         bounds = [{system.constraints[index][1:] for index in lines} for lines in grid.lines]
         if all(len(along_axis) == 1 for along_axis in bounds):
@@ -26,7 +26,7 @@ def incidence_graph(system: System, axis_swaps: bool, budget: Budget = UNLIMITED
     """Return the graph whose automorphisms are that group. The system has no repeats."""
     if axis_swaps or is_disjoint(system):
         return IncidenceGraph(system, budget)
-    grid = find_array(system)
+    grid = find_array(system, budget)
     directions = find_net(system) if grid is None else grid.lines
     if directions is None:
         raise InvalidInput("only arrays and nets have axes to keep; for another subgroup, give its generators as group")

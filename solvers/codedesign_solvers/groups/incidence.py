@@ -12,7 +12,9 @@ from typing import NamedTuple
 import numpy as np
 
 from codedesign_solvers.backends import Graph
-from codedesign_solvers.core import UNLIMITED, Budget, Ragged, System
+from codedesign_solvers.core import UNLIMITED, Budget, Ragged, System, TooLarge
+
+MAX_GENERATOR_ENTRIES = 2**26
 
 Colours = Sequence[int] | np.ndarray | None
 
@@ -74,10 +76,14 @@ class IncidenceGraph:
     def generators(self, point_colours: Colours = None) -> np.ndarray:
         """Return generators of the permutations that keep the constraints and the (non-negative) colours."""
         colouring = self._colouring(point_colours)
+        if (vertices := self._graph.size) ** 2 > MAX_GENERATOR_ENTRIES:  # each generator at least doubles the order
+            doublings = self._graph.ask(Graph.group_order, colouring.vertices, self._budget).bit_length()
+            _require_room(min(doublings, vertices), vertices)
         moves = self._graph.ask(Graph.generators, colouring.vertices, self._budget)[:, : len(self._twins)].copy()
         if len(self._twins) == self._length:
             return moves
         points = np.concatenate(colouring.members)
+        _require_room(len(moves), self._length)
         lifted = np.empty((len(moves), self._length), np.int64)
         for permutation, move in zip(lifted, moves, strict=True):
             permutation[points] = np.concatenate([colouring.members[image] for image in move])
@@ -87,6 +93,7 @@ class IncidenceGraph:
             for first in np.unique(orbit_labels(moves))
             for _, cell in groupby(colouring.members[first], colouring.points.__getitem__)
         ]
+        _require_room(len(moves) + sum(min(len(cell) - 1, 2) for cell in cells), self._length)
         return np.vstack([lifted, *(move for cell in cells for move in shuffles(cell, self._length))])
 
     def order(self, point_colours: Colours = None) -> int:
@@ -107,6 +114,11 @@ class IncidenceGraph:
         colours = tuple(colouring.vertices[vertex] for vertex in order)
         points = [point for vertex in order if vertex < len(self._twins) for point in colouring.members[vertex]]
         return CanonicalForm((self._bounds, colouring.palette, colours, edges.tobytes()), np.argsort(points))
+
+
+def _require_room(generators: int, degree: int) -> None:
+    if generators * degree > MAX_GENERATOR_ENTRIES:
+        raise TooLarge(f"the group's generators would have over {MAX_GENERATOR_ENTRIES:,} entries in all")
 
 
 def _numbered(values: Sequence[tuple], first: int = 0) -> tuple[tuple, list[int]]:

@@ -5,11 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from codedesign_solvers.core import TOP_BIT, System, pack, point_masks
-from codedesign_solvers.diagrams import point_order
+from codedesign_solvers.core import TOP_BIT, UNLIMITED, Budget, System, pack, point_masks
+from codedesign_solvers.diagrams import order_points, order_v1
 from codedesign_solvers.kernels import inline, kernel, leading_zeros, popcount
 from codedesign_solvers.listing.jobs import BATCH_LIMBS, TreeSearch
-from codedesign_solvers.structure import split
 
 
 class _Tables(NamedTuple):
@@ -42,7 +41,7 @@ class Backtracker(TreeSearch):
 
     NANOSECONDS_A_STEP = 4
 
-    def __init__(self, system: System) -> None:
+    def __init__(self, system: System, budget: Budget = UNLIMITED) -> None:
         self._length = system.length
         super().__init__(system.length - len(system.constraints) // 2)
         starts, points = system.constraint_points
@@ -50,10 +49,8 @@ class Backtracker(TreeSearch):
         owners = np.repeat(np.arange(len(system.constraints)), np.diff(starts))
         firsts = np.flatnonzero(np.diff(owners, prepend=-1) | np.diff(limbs, prepend=-1))
         pieces = np.searchsorted(firsts, starts), limbs[firsts], np.bitwise_or.reduceat(bits, firsts)
-        parts = split(system)  # None where the first look at the constraints ends the search
-        order = [own[index] for own, part in parts.components for index in point_order(part)] if parts else []
-        order += parts.free if parts else range(system.length)
-        self._tables = _Tables(*pieces, system.low, system.high, *system.point_constraints, np.array(order, np.int64))
+        order = order_points(system, budget, order_v1).points  # journals hold parts of the tree in this order
+        self._tables = _Tables(*pieces, system.low, system.high, *system.point_constraints, order)
 
     def slices(self, part: int, steps: int) -> Iterator[np.ndarray]:
         free = pack(np.ones((1, self._length), np.uint8))[0]

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from codedesign_solvers.backends import Formula, Solver, suits_sat
-from codedesign_solvers.core import Budget, System, TooLarge, limb_count, pack
+from codedesign_solvers.backends import Formula, Solver
+from codedesign_solvers.core import Budget, System, limb_count, pack
 from codedesign_solvers.listing.jobs import Lister
 
 
@@ -13,8 +13,6 @@ class SatLister(Lister):
     """Blocks each word on the points alone, so that auxiliary variables never repeat it."""
 
     def __init__(self, system: System) -> None:
-        if not suits_sat(system):
-            raise TooLarge('the clauses of this code would not fit in memory; use method="auto"')
         self._system = system
 
     def words(self, part: int, budget: Budget) -> Iterator[np.ndarray]:

@@ -1,36 +1,29 @@
-"""Choose a listing engine from a system's structure. The clock plays no part, so the order is repeatable."""
+"""The table of listing engines. The clock plays no part in the choice, so the order of the words is repeatable."""
 
-import contextlib
+import math
 from collections.abc import Iterator
 
 import numpy as np
 
-from codedesign_solvers.core import UNLIMITED, Budget, System, TooLarge
-from codedesign_solvers.diagrams import LayeredGraph, point_order, priced, walk
-from codedesign_solvers.listing.backtracking import Backtracker
-from codedesign_solvers.listing.jobs import Lister, TreeSearch
-from codedesign_solvers.listing.join_plan import plan_join
-from codedesign_solvers.listing.joining import Joiner
-from codedesign_solvers.listing.lattice import MAX_LENGTH, LatticeLister
-from codedesign_solvers.structure import find_array, narrowed, split
+from codedesign_solvers.backends import suits_sat
+from codedesign_solvers.core import UNLIMITED, Budget, Engine, EngineTable, System, TooLarge
+from codedesign_solvers.diagrams import LayeredGraph, walk
+from codedesign_solvers.listing.by_sat import SatLister
+from codedesign_solvers.listing.jobs import Lister
+from codedesign_solvers.listing.joining import join_within
+from codedesign_solvers.listing.problem import ALGEBRAIC, Problem
 
-QUICK_STEPS = 1e7
-"""A join of this size ends before a lattice would be ready."""
+SET_UP_COST = 1e7
 FEW_STATES, _MANY_STATES = 2**19, 2**22
 _MAX_LAYERS = 4096
 
 
 class _Walker(Lister):
-    """Walks the layered graph. An array is taken cell by cell, which no greedy order of shuffled points matches."""
-
-    def __init__(self, system: System, budget: Budget) -> None:
-        grid = find_array(system)
-        cells = grid.points.ravel() if grid else np.arange(system.length)
-        system = system.reordered(cells) if grid else system
-        if is_algebraic(system) and not may_be_narrow(system, FEW_STATES):
+    def __init__(self, problem: Problem, budget: Budget) -> None:
+        max_states = FEW_STATES if problem.algebraic else _MANY_STATES
+        if problem.algebraic and not problem.ordering.may_fit(max_states):
             raise TooLarge("the layered graph would be too wide")
-        self._graph = LayeredGraph(system, FEW_STATES if is_algebraic(system) else _MANY_STATES, budget)
-        self._graph.order = cells[self._graph.order]
+        self._graph = LayeredGraph(problem.system, max_states, budget, order=problem.ordering.points)
 
     def words(self, part: int, budget: Budget) -> Iterator[np.ndarray]:
         for batch in walk(self._graph):
@@ -38,46 +31,45 @@ class _Walker(Lister):
             yield batch
 
 
-def is_algebraic(system: System) -> bool:
-    """Say whether the lattice and the join apply."""
-    return system.exact and system.length <= MAX_LENGTH and any(len(c.points) > 1 for c in system.constraints)
+LISTERS: EngineTable[Problem, Lister] = EngineTable(
+    "listing",
+    Engine("join", ALGEBRAIC, lambda p, budget: join_within(p.join_plan, budget), lambda p: p.algebraic),
+    Engine(
+        "diagram",
+        f"constraints on at most {_MAX_LAYERS:,} points, few of which are open at a time",
+        _Walker,
+        applies=lambda p: p.given.length <= _MAX_LAYERS,
+        cost=lambda p: SET_UP_COST,
+    ),
+    Engine(
+        "lattice",
+        ALGEBRAIC,
+        lambda p, budget: p.lattice.within(budget),
+        applies=lambda p: p.algebraic,
+        cost=lambda p: SET_UP_COST if p.suits_lattice else math.inf,
+    ),
+    Engine(
+        "backtracking",
+        "any constraints",
+        lambda p, budget: p.backtracker.within(budget),
+        cost=lambda p: math.inf if p.suits_lattice else SET_UP_COST,
+    ),
+    Engine(
+        "sat",
+        "constraints whose clauses fit in memory",
+        lambda p, budget: SatLister(p.given),
+        applies=lambda p: suits_sat(p.given),
+        cost=lambda p: math.inf,
+    ),
+)
 
 
-def may_be_narrow(system: System, max_states: int) -> bool:
-    """Say whether a layered graph is worth trying. The bound on its states runs to about the square of their number."""
-    parts, ceiling = split(system), max_states**2
-    return not parts or all(priced(part, point_order(part), ceiling)[0] < ceiling for _, part in parts.components)
+def choose_lister(system: System, budget: Budget = UNLIMITED, method: str = "auto") -> Lister:
+    return LISTERS.choose(Problem(system, budget), budget, method)[1]
 
 
-def choose_lister(system: System, budget: Budget = UNLIMITED) -> Lister:
-    system = narrowed(system)
-    plan = plan_join(system) if is_algebraic(system) else None
-    with contextlib.suppress(TooLarge):
-        if plan and plan.steps <= QUICK_STEPS:
-            return Joiner(plan)
-    with contextlib.suppress(TooLarge):
-        if system.length <= _MAX_LAYERS:
-            return _Walker(system, budget)
-    search = tree_search(system)
-    with contextlib.suppress(TooLarge):
-        if plan and not search.seems_within(plan.steps, budget):
-            return Joiner(plan)
-    return search
-
-
-def tree_search(system: System) -> TreeSearch:
-    """Return the lattice search or the backtracker."""
-    if is_algebraic(system):
-        # Where one point decides a whole constraint, propagation prunes better than norms do.
-        slack = [min(low, len(points) - low) for points, low, _ in system.constraints if len(points) > 1]
-        with contextlib.suppress(TooLarge):
-            if np.median(slack) > 1:
-                return LatticeLister(system)
-    return Backtracker(system)
-
-
-def batches(system: System, budget: Budget = UNLIMITED) -> Iterator[np.ndarray]:
+def batches(system: System, budget: Budget = UNLIMITED, method: str = "auto") -> Iterator[np.ndarray]:
     """Yield all solutions packed, with a batch, perhaps an empty one, after each slice of work."""
-    lister = choose_lister(system, budget)
+    lister = choose_lister(system, budget, method)
     for part in range(lister.parts):
         yield from lister.words(part, budget)

@@ -14,11 +14,11 @@ from codedesign_solvers.structure import split
 
 _PATIENCE_SLICES = 40
 _ENOUGH_WORDS = 1000
-_FIRST_PARTICLES, _MOST_PARTICLES, _POINTS_A_TURN = 64, 2**15, 4096
+_FIRST_PARTICLES, _MOST_PARTICLES, _POINTS_A_DRAW = 64, 2**15, 4096
 
 
 def eager_batches(system: System, budget: Budget) -> Iterator[np.ndarray]:
-    """Yield all solutions like `batches`, but if few come, let sampling and SAT take turns with it."""
+    """Yield all solutions like `batches`, but if few come, interleave it with sampling and SAT."""
     searched, given, words = batches(system, budget), [], 0
     for batch in searched:
         yield batch
@@ -30,19 +30,19 @@ def eager_batches(system: System, budget: Budget) -> Iterator[np.ndarray]:
             sources = [_sampled(system, budget), searched]
             if suits_sat(system):
                 sources.append(SatLister(system).words(0, budget))
-            yield from _in_turns(sources, np.concatenate(given))
+            yield from _round_robin(sources, np.concatenate(given))
             return
 
 
 def _sampled(system: System, budget: Budget) -> Iterator[np.ndarray]:
     """Yield random solutions without end, the same ones on every run."""
-    parts, random = split(system), np.random.default_rng(0)
+    parts, random = split(system, budget), np.random.default_rng(0)
     if parts is None:
         return
     swarms = [(points, Swarm(component, budget)) for points, component in parts.components]
     particles = _FIRST_PARTICLES
     while True:
-        words = random.integers(0, 2, (max(1, _POINTS_A_TURN // system.length), system.length), np.uint8)
+        words = random.integers(0, 2, (max(1, _POINTS_A_DRAW // system.length), system.length), np.uint8)
         for row, (points, swarm) in product(range(len(words)), swarms):
             word = swarm.run(min(particles, swarm.max_particles), random, budget).word
             if word is None:
@@ -52,7 +52,7 @@ def _sampled(system: System, budget: Budget) -> Iterator[np.ndarray]:
         yield pack(words)
 
 
-def _in_turns(sources: list[Iterator[np.ndarray]], given: np.ndarray) -> Iterator[np.ndarray]:
+def _round_robin(sources: list[Iterator[np.ndarray]], given: np.ndarray) -> Iterator[np.ndarray]:
     """Yield what is new from each source in turn. When one ends, it has given everything."""
     seen = {word.tobytes() for word in given}
     for source in cycle(sources):

@@ -3,11 +3,11 @@
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
-from typing import ClassVar
+from typing import ClassVar, Self
 
 import numpy as np
 
-from codedesign_solvers.core import Budget
+from codedesign_solvers.core import Budget, Postponed
 
 BATCH_LIMBS = 2**17
 """About how many limbs a batch holds."""
@@ -22,7 +22,10 @@ class Job(ABC):
 
     @property
     def signature(self) -> str:
-        """Equal for two jobs on a system only if their parts are the same, so that one can resume the other."""
+        """Equal for two jobs on a system only if their parts are the same, so that one can resume the other.
+
+        Journals store it. An engine that cuts its work in a new way needs a new signature.
+        """
         return f"{type(self).__name__}/{self.parts}"
 
     @abstractmethod
@@ -59,12 +62,14 @@ class TreeSearch(Lister):
             yield batch
             budget.check()
 
-    def seems_within(self, nanoseconds: float, budget: Budget) -> bool:
-        """Guess whether the whole search takes less than that, from the steps that its first part needs."""
-        share = 2 * nanoseconds / self.parts
+    def within(self, budget: Budget, copies: int = 1) -> Self:
+        """Give way to other engines unless that many such searches seem to fit, judging by the first part."""
+        if (allowance := budget.limit("nanoseconds")) == math.inf:
+            return self
+        share = 2 * allowance / copies / self.parts
         slices = math.ceil(share / _NANOSECONDS_A_SLICE)
         for taken, _ in enumerate(self.slices(0, 1 + int(share / slices) // self.NANOSECONDS_A_STEP)):
             budget.check()
             if taken == slices:
-                return False
-        return True
+                raise Postponed(2 * allowance)
+        return self

@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from codedesign_solvers.core import GOLDEN_RATIO, Budget, TooLarge, pack
+from codedesign_solvers.core import GOLDEN_RATIO, Budget, TooLarge, pack, require
 from codedesign_solvers.kernels import inline, kernel, prefetch
 from codedesign_solvers.listing.jobs import BATCH_LIMBS, Lister
 from codedesign_solvers.listing.join_plan import MAX_LIST, Block, JoinPlan
@@ -43,9 +43,10 @@ class Joiner(Lister):
         self.parts = min(plan.modulus, 1 + plan.pairs // _PAIRS_A_SLICE, 128)
         self._stored = self._side(plan.stored, sign=1, constant=0)
         self._sought = self._side(plan.sought, sign=-1, constant=plan.target)
-        for side, most in ((self._stored, MAX_LIST), (self._sought, 16 * _PAIRS_A_SLICE)):
-            if len(side.outer_keys) * np.diff(side.inner_starts).max() > most:
-                raise TooLarge("too many choices share their sums for a join to fit in memory")
+        stored, sought = (len(s.outer_keys) * int(np.diff(s.inner_starts).max()) for s in (self._stored, self._sought))
+        most_a_slice = stored * (sought + _PAIRS_A_SLICE) * int(self._sought.outer_weights.max())
+        if stored > MAX_LIST or sought > 16 * _PAIRS_A_SLICE or most_a_slice >= 2**63:
+            raise TooLarge("too many choices share their sums for a join to fit in memory")
 
     def __reduce__(self) -> tuple[Callable[[bytes], "Joiner"], tuple[bytes]]:
         return _rebuilt, (pickle.dumps((self._plan, self._listing)),)
@@ -96,6 +97,13 @@ class Joiner(Lister):
 
     def count(self, part: int, budget: Budget) -> int:
         return sum(self._slices(part, np.empty((0, 1), np.uint64), budget))
+
+
+def join_within(plan: JoinPlan | None, budget: Budget, listing: bool = True) -> Joiner:
+    if plan is None:
+        raise TooLarge("the lists of a join would not fit in memory")
+    require(plan.steps, budget)
+    return Joiner(plan, listing)
 
 
 @functools.lru_cache(1)

@@ -19,11 +19,10 @@ from typing import NamedTuple
 import numpy as np
 
 from codedesign_solvers.backends import integer_solutions
-from codedesign_solvers.core import Ragged, System, TooLarge, pack
+from codedesign_solvers.core import UNLIMITED, Budget, Ragged, System, TooLarge, pack
 from codedesign_solvers.kernels import float_kernel, inline, popcount
 from codedesign_solvers.listing.jobs import BATCH_LIMBS, TreeSearch
 
-MAX_LENGTH = 256
 _VECTOR_LANES = 64
 
 
@@ -55,8 +54,8 @@ class _State(NamedTuple):
 class LatticeLister(TreeSearch):
     NANOSECONDS_A_STEP = 18
 
-    def __init__(self, system: System) -> None:
-        coset = integer_solutions(system)
+    def __init__(self, system: System, budget: Budget = UNLIMITED) -> None:
+        coset = integer_solutions(system, budget)
         length, dimension = system.length, len(coset.basis) if coset else 0
         super().__init__(dimension)
         self._settled_words = None

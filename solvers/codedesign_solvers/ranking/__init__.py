@@ -1,8 +1,7 @@
 """Engines that number the solutions."""
 
-from codedesign_solvers.ranking.arrays import ArrayRanking
-from codedesign_solvers.ranking.layered import LayeredRanking
-from codedesign_solvers.ranking.listed import ListedRanking, gather_sorted
-from codedesign_solvers.ranking.prefixes import Beginnings, CaseRanking, find_beginnings
-from codedesign_solvers.ranking.rankings import FreeRanking, ProductRanking, Ranking, TabledRanking, slices
+from codedesign_solvers.ranking.engines import RANKERS, number_system, parts_of
+from codedesign_solvers.ranking.listed import ListedRanking
+from codedesign_solvers.ranking.prefixes import CaseRanking
+from codedesign_solvers.ranking.rankings import FreeRanking, Ranking, slices
 from codedesign_solvers.ranking.single import SingleRanking

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from codedesign_solvers.core import UNLIMITED, Budget
+from codedesign_solvers.core import UNLIMITED, Budget, TooLarge
 from codedesign_solvers.diagrams import Array, ArrayGraph, Counts, carry_counts, graph_budget
 from codedesign_solvers.kernels import add_product, digit_count, inline, kernel, take_if_fits, to_integers
 
@@ -35,10 +35,13 @@ class ArrayRanking:
         self.length = array.points.size
         budget = graph_budget(budget, max_states)
         graph = ArrayGraph(array, budget)
-        layers = [layer[:4] for row in range(len(array.rows)) for layer in graph.fill_row(row)]
+        filled = ((step, layer[:4]) for row in range(len(array.rows)) for step, layer in graph.fill_row(row))
+        steps, layers = zip(*filled, strict=True)
+        if sum(len(parents) for _, parents, _, _ in layers) >= 2**31:
+            raise TooLarge("its graph has too many edges to number in 32 bits")
         counts = [np.ones((len(graph.states), 1), np.uint32)]
         for size, parents, choices, children in reversed(layers):
-            counts.append(carry_counts(counts[-1], children, parents, size, choices, graph.binomials))
+            counts.append(carry_counts(counts[-1], children, parents, size, choices, graph.binomials, budget))
             budget.spend("bytes_of_counts", counts[-1].nbytes)
         self.size = int(to_integers(counts[-1])[0])
         sizes, parents, choices, children = zip(*layers, strict=True)
@@ -47,8 +50,8 @@ class ArrayRanking:
         ]
         self._tables = _Tables(
             np.ascontiguousarray(array.points),
-            np.array([array.groups[need] for need in array.columns]),
-            np.array([step for row in range(len(array.rows)) for step in array.steps(row)]),
+            np.array([graph.groups[need] for need in array.columns]),
+            np.array(steps),
             np.cumsum([0, *sizes]),
             np.cumsum(np.concatenate([[0], *degrees], dtype=np.int32), dtype=np.int32),
             np.concatenate(choices),

@@ -17,7 +17,8 @@ class LayeredRanking:
         budget, counts = graph_budget(budget, 0), [np.array([[0], [1]], np.uint32)]
         for table in reversed(graph.tables):
             edges = np.arange(table.size, dtype=np.int32)
-            counts.append(carry_counts(counts[-1], table.ravel(), edges >> 1, len(table), edges & 1, UNIT_FACTORS))
+            parents, bits = edges >> 1, edges & 1
+            counts.append(carry_counts(counts[-1], table.ravel(), parents, len(table), bits, UNIT_FACTORS, budget))
             budget.spend("bytes_of_counts", counts[-1].nbytes)
         self.size = int(to_integers(counts[-1])[1])
         self._tables = graph.order, *graph.joined_tables(), Counts.of(counts[::-1])

@@ -1,7 +1,7 @@
 """A sorted list of words that is found from a small share of them.
 
-The first points of a word meet one constraint, in one of several ways. A symmetry that carries one such *beginning* to
-another carries the words that have it along, so only one beginning of each orbit needs a search.
+The first points of a word meet one constraint, in one of several ways. A symmetry that carries one such *prefix* to
+another carries the words that have it along, so only one prefix of each orbit needs a search.
 """
 
 from collections.abc import Callable, Iterator
@@ -19,12 +19,12 @@ _LEAST_SAVING = 3
 _WORDS_A_CALL = 2**18
 
 
-class Beginnings(NamedTuple):
+class Prefixes(NamedTuple):
     """The ways to meet the first constraint, in lexicographic order."""
 
     rows: np.ndarray
     leaders: np.ndarray
-    """The first beginning of each one's orbit."""
+    """The first prefix of each one's orbit."""
     carriers: np.ndarray
     """For each, a symmetry that carries its leader to it."""
 
@@ -33,8 +33,8 @@ class Beginnings(NamedTuple):
         return len(self.rows) / len(set(self.leaders.tolist()))
 
 
-def find_beginnings(system: System, budget: Budget) -> Beginnings | None:
-    """Return the beginnings, if the first points make a constraint whose symmetries save enough work."""
+def find_prefixes(system: System, budget: Budget) -> Prefixes | None:
+    """Return the prefixes, if the first points make a constraint whose symmetries save enough work."""
     first = next((c for c in system.constraints if 1 < len(c.points) == c.points[-1] + 1 < system.length), None)
     if first is None or (block := Block.of(first)) is None:
         return None
@@ -51,26 +51,26 @@ def find_beginnings(system: System, budget: Budget) -> Beginnings | None:
                 if leaders[image := move[member]] < 0:
                     leaders[image], carriers[image] = leader, generator[carriers[member]]
                     orbit.append(image)
-    beginnings = Beginnings(rows, leaders, carriers)
-    return beginnings if beginnings.saving >= _LEAST_SAVING else None
+    prefixes = Prefixes(rows, leaders, carriers)
+    return prefixes if prefixes.saving >= _LEAST_SAVING else None
 
 
 class CaseRanking:
-    """The numbering of a `ListedRanking`. The words of a beginning are made and sorted when they are first needed.
+    """The numbering of a `ListedRanking`. The words of a prefix are made and sorted when they are first needed.
 
     `system` is already in the `order` of the list, and `listing` returns the packed words of a smaller system.
     """
 
     def __init__(
-        self, system: System, order: np.ndarray, beginnings: Beginnings, listing: Callable[[System], np.ndarray]
+        self, system: System, order: np.ndarray, prefixes: Prefixes, listing: Callable[[System], np.ndarray]
     ) -> None:
-        self.length, self._order, self._beginnings = system.length, order, beginnings
-        rows, leaders, _ = beginnings
-        self._endings = {
+        self.length, self._order, self._prefixes = system.length, order, prefixes
+        rows, leaders, _ = prefixes
+        self._suffixes = {
             leader: listing(system.given(dict(enumerate(rows[leader].tolist()))))
             for leader in np.unique(leaders).tolist()
         }
-        self._starts = np.cumsum([0, *(len(self._endings[leader]) for leader in leaders.tolist())])
+        self._starts = np.cumsum([0, *(len(self._suffixes[leader]) for leader in leaders.tolist())])
         self.size = int(self._starts[-1])
         self._lists: dict[int, ListedRanking] = {}
 
@@ -87,20 +87,18 @@ class CaseRanking:
 
     def unrank_unsorted(self, ranks: np.ndarray) -> np.ndarray:
         """Return the words under another numbering, which needs no lists and does as well for sampling."""
-        beginnings, leaders, carriers = self._beginnings
+        prefixes, leaders, carriers = self._prefixes
         words = np.empty((len(ranks), self.length), np.uint8)
         for case, rows, places in self._locate(ranks):
-            leading = np.tile(beginnings[leaders[case]], (len(rows), 1))
-            endings = unpack(self._endings[leaders[case]][places], self.length - leading.shape[1])
-            words[rows] = np.hstack([leading, endings]).take(np.argsort(self._order[carriers[case]]), axis=1)
+            leading = np.tile(prefixes[leaders[case]], (len(rows), 1))
+            suffixes = unpack(self._suffixes[leaders[case]][places], self.length - leading.shape[1])
+            words[rows] = np.hstack([leading, suffixes]).take(np.argsort(self._order[carriers[case]]), axis=1)
         return words
 
     def rank(self, words: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        beginnings = self._beginnings.rows
-        # A word that begins otherwise is sought among the words of some beginning, and is not found.
-        cases = np.searchsorted(
-            pack(beginnings)[1:, 0], pack(words[:, self._order[: beginnings.shape[1]]])[:, 0], "right"
-        )
+        prefixes = self._prefixes.rows
+        # A word that begins otherwise is sought among the words of some prefix, and is not found.
+        cases = np.searchsorted(pack(prefixes)[1:, 0], pack(words[:, self._order[: prefixes.shape[1]]])[:, 0], "right")
         ranks, valid = np.zeros(len(words), np.int64), np.zeros(len(words), bool)
         for case, rows in _groups(cases):
             if self._starts[case] < self._starts[case + 1]:
@@ -109,7 +107,7 @@ class CaseRanking:
         return from_integers(ranks, digit_count(self.size)), valid
 
     def _locate(self, ranks: np.ndarray) -> Iterator[tuple[int, np.ndarray, np.ndarray]]:
-        """Yield each beginning, the rows of the ranks that fall in it, and their places there."""
+        """Yield each prefix, the rows of the ranks that fall in it, and their places there."""
         numbers = to_integers(ranks).astype(np.int64)
         for case, rows in _groups(np.searchsorted(self._starts[1:], numbers, "right")):
             yield case, rows, numbers[rows] - self._starts[case]
@@ -120,12 +118,12 @@ class CaseRanking:
         return self._lists[case]
 
     def _words(self, case: int) -> Iterator[np.ndarray]:
-        rows, leaders, carriers = self._beginnings
-        endings, width = self._endings[leaders[case]], rows.shape[1]
-        beginning = pack(np.pad(rows[case], (0, self.length - width))[None])[0]
+        rows, leaders, carriers = self._prefixes
+        suffixes, width = self._suffixes[leaders[case]], rows.shape[1]
+        prefix = pack(np.pad(rows[case], (0, self.length - width))[None])[0]
         bits = pack(np.eye(self.length, dtype=np.uint8))[carriers[case, width:]]
-        for start in range(0, len(endings), _WORDS_A_CALL):
-            yield _carry(endings[start : start + _WORDS_A_CALL], beginning, bits)
+        for start in range(0, len(suffixes), _WORDS_A_CALL):
+            yield _carry(suffixes[start : start + _WORDS_A_CALL], prefix, bits)
 
 
 def _groups(cases: np.ndarray) -> Iterator[tuple[int, np.ndarray]]:
@@ -139,19 +137,19 @@ def _groups(cases: np.ndarray) -> Iterator[tuple[int, np.ndarray]]:
 
 
 @kernel
-def _carry(endings: np.ndarray, beginning: np.ndarray, bits: np.ndarray) -> np.ndarray:
-    """Return the words that have `beginning` and, for each one at point p of an ending, the packed `bits[p]`."""
-    words = np.empty((len(endings), len(beginning)), np.uint64)
+def _carry(suffixes: np.ndarray, prefix: np.ndarray, bits: np.ndarray) -> np.ndarray:
+    """Return the words that have `prefix` and, for each one at point p of a suffix, the packed `bits[p]`."""
+    words = np.empty((len(suffixes), len(prefix)), np.uint64)
     tables = np.zeros((-(-len(bits) // 8), 256), np.uint64)  # what each value of each octet adds to one limb
-    for limb in range(len(beginning)):
+    for limb in range(len(prefix)):
         for octet in range(len(tables)):
             for bit in range(8):
                 image = bits[8 * octet + 7 - bit, limb] if 8 * octet + 7 - bit < len(bits) else np.uint64(0)
                 for value in range(1 << bit):
                     tables[octet, value + (1 << bit)] = tables[octet, value] | image
-        for row in range(len(endings)):
-            word = beginning[limb]
+        for row in range(len(suffixes)):
+            word = prefix[limb]
             for octet in range(len(tables)):
-                word |= tables[octet, endings[row, octet >> 3] >> np.uint64(56 - 8 * (octet & 7)) & np.uint64(255)]
+                word |= tables[octet, suffixes[row, octet >> 3] >> np.uint64(56 - 8 * (octet & 7)) & np.uint64(255)]
             words[row, limb] = word
     return words

@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import NamedTuple
 
-from codedesign_solvers.core import Constraint, System
+from codedesign_solvers.core import UNLIMITED, Budget, Constraint, System
 
 
 class Parts(NamedTuple):
@@ -34,7 +34,7 @@ def merged(system: System) -> System:
     return system if constraints == system.constraints else System(system.length, constraints)  # keeps its caches
 
 
-def split(system: System) -> Parts | None:
+def split(system: System, budget: Budget = UNLIMITED) -> Parts | None:
     """Return the parts, or None if the constraints on one set of points cannot be met.
 
     Only binding constraints join points. The others are kept where they lie inside a component, since they may
@@ -50,6 +50,7 @@ def split(system: System) -> Parts | None:
             continue
         points, frontier = set[int](), {first}
         while frontier:
+            budget.check()
             reached = {index for point in frontier for index in system.through[point] if index in unvisited}
             unvisited -= reached
             frontier = set[int]().union(*(system.constraints[index].points for index in reached)) - points
@@ -62,9 +63,9 @@ def split(system: System) -> Parts | None:
     return Parts(components, free)
 
 
-def factors(system: System) -> tuple[int, list[tuple[System, int]]]:
+def factors(system: System, budget: Budget = UNLIMITED) -> tuple[int, list[tuple[System, int]]]:
     """Return a number and the distinct components with their repeats, shortest first; the size is their product."""
-    parts = split(system)
+    parts = split(system, budget)
     if parts is None:
         return 0, []
     repeats = Counter(component for _, component in parts.components)

@@ -9,6 +9,7 @@ from codedesign_solvers.structure.grid import find_array, find_net
 DISTINCT = "distinct words differing somewhere"
 """The reason for a lower bound of 1."""
 _MOST_FAMILIES = 32
+_LEFT_TO_ALGEBRA = 256
 _INCIDENCES_A_SECOND = 1_000_000  # recognising a grid cannot be stopped half way
 
 
@@ -46,7 +47,7 @@ def find_structure(system: System, budget: Budget) -> Structure:
     if system.contradictory:
         return Structure(system, [], system.length + 1, "a constraint that asks for more ones than it has points")
     classes = find_net(system)
-    grid = None if classes else find_array(system)
+    grid = None if classes else find_array(system, budget)
     families = classes or (list(map(list, grid.lines)) if grid else _greedy_families(system, budget))
     structure = Structure(system, families, 1, DISTINCT)
     exact = len(structure.partitions)
@@ -92,7 +93,7 @@ def _greedy_families(system: System, budget: Budget) -> list[list[int]]:
     return [family for family in families if family]
 
 
-def narrowed(system: System) -> System:
+def narrowed(system: System, budget: Budget = UNLIMITED) -> System:
     """Return the same solutions under the tightest bounds that counting shows, which a search would never learn."""
     system = merged(system)
-    return system if system.exact and system.length <= 256 else tightened(find_structure(system, UNLIMITED))
+    return system if system.exact and system.length <= _LEFT_TO_ALGEBRA else tightened(find_structure(system, budget))

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from codedesign_solvers.core import System
+from codedesign_solvers.core import UNLIMITED, Budget, System
 
 
 class Grid(NamedTuple):
@@ -17,7 +17,7 @@ class Grid(NamedTuple):
     """For each axis, the indices of the constraints that run along it, in the array's order."""
 
 
-def find_array(system: System) -> Grid | None:
+def find_array(system: System, budget: Budget = UNLIMITED) -> Grid | None:
     """Return the array, of any dimension, whose axis-parallel lines are exactly the constraints.
 
     Bounds are not compared. Repeated constraints hide the array: pass `system.distinct()`.
@@ -37,6 +37,7 @@ def find_array(system: System) -> Grid | None:
     while frontier:
         reached: set[int] = set()
         for point in frontier:
+            budget.check()
             for index in set(system.through[point]) - walked:
                 walked.add(index)
                 farther = [other for other in system.constraints[index].points if other not in placed]

@@ -1,4 +1,7 @@
-"""The errors that engines raise; the toolkit adds its own to the same family."""
+"""The errors that engines raise; the toolkit adds its own to the same family.
+
+They stand apart from `core` so that the command line can start without numpy.
+"""
 
 
 class CodeDesignError(Exception):
