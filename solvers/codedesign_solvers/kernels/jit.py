@@ -2,11 +2,9 @@
 
 Kernels are serial and release the GIL, so threads can run them side by side. Ctrl-C waits for a running kernel:
 a long one keeps its state in arrays and returns to Python every few tens of milliseconds. It returns scalars or one
-array, since numba turns Ctrl-C into `SystemError` while it builds a tuple that holds an array. numba's cache misses
-edits to a callee in another file, so after editing one, delete its callers' `__pycache__`.
+array, since numba turns Ctrl-C into `SystemError` while it builds a tuple that holds an array.
 """
 
-import contextlib
 import time
 from collections.abc import Callable
 from typing import Any
@@ -17,14 +15,14 @@ from numba.core import event, types
 from numba.extending import intrinsic
 
 from codedesign_solvers.core import announce_compiling, clock
+from codedesign_solvers.kernels.cache import discard_stale, keep_on_disk
 
 Kernel = Callable[..., Any]
 
 
 def _compiled(function: Kernel, **options: Any) -> Kernel:
     dispatcher = numba.njit(nogil=True, error_model="numpy", **options)(function)
-    with contextlib.suppress(RuntimeError):  # nowhere to write: compile in each process instead
-        dispatcher.enable_caching()
+    keep_on_disk(dispatcher)
     return dispatcher
 
 
@@ -83,6 +81,7 @@ class _CompileWatcher(event.Listener):
         clock.paused_since = clock.paused_since or time.monotonic()
         if compilation.data["dispatcher"].py_func.__module__.startswith("codedesign"):
             announce_compiling()
+            discard_stale(compilation.data["dispatcher"])
 
     def on_end(self, compilation: Any) -> None:
         self._depth -= 1
