@@ -35,10 +35,11 @@ def measured(entry: Entry, study: Study) -> Entry:
     name = "lagrange" if entry.words is None else "ml"
     record = DecoderRecord(name=name, settings={}, seed=SEED, words=WORDS, sigma=SIGMAS, errors=[0] * len(SIGMAS))
     run = simulation(study, entry.size, record)
+    errors = [round(point.word.value * WORDS) for point in run]  # a weighted sampler counts some words several times
     settings = {key: value for key, value in run.decoders[name].items() if key != "type"}
     entry = entry.claiming(
         {"decoder": " ".join(run.notes) or "uniform codewords on a Gaussian channel"},
-        decoder=record.model_copy(update={"settings": settings, "errors": [point.word.errors for point in run]}),
+        decoder=record.model_copy(update={"settings": settings, "errors": errors}),
     )
     try:
         plan = broadcast_plan(entry, SENDERS, EPSILON, TARGET)

@@ -13,7 +13,7 @@ from pydantic import BaseModel, ValidationError
 from scipy.stats import binom, fisher_exact
 
 import codedesign as cd
-from codedesign.catalog import study
+from codedesign.catalog import measurements, study
 from codedesign.catalog.checks import case, distances, symmetry
 from codedesign.catalog.checks.measured import FALSE_ALARM, chance_of_gap
 from codedesign.catalog.records import SizeEstimate
@@ -172,9 +172,30 @@ def test_faults_of_the_first_methods_are_caught(monkeypatch):
     monkeypatch.setattr(symmetry, "automorphisms", lambda *_, **__: cd.Group(7, np.zeros((0, 25), int)))
     monkeypatch.setattr(distances, "minimum_distance", lambda *_, **__: far)
     monkeypatch.setattr(study, "classes", lambda *_, **__: wrong_classes)
+    monkeypatch.setattr(study, "count", lambda *_, **__: 131)
     witness = tuple("".join(map(str, word)) for word in far.witness)
     false = true.claiming(group_order=7, distance=far.value, witness=witness, class_count=1, classes=None)
     assert failed(false) == {"group order", "distance", "classes"}
+    assert failed(true.claiming(size=131)) == {"size", "rate"}
+
+
+def test_what_rests_on_a_repeated_count_says_so(monkeypatch):
+    entry = cd.design(cd.net_code(5, 3), out="out")
+    assert not verified(entry).repeated
+    monkeypatch.setattr(case, "recount", lambda *_: None)
+    repeated = {check.claim for check in verified(entry).checks if check.repeated}
+    assert repeated == {"size", "rate", "classes", "profiles", "codebook"}
+
+
+def test_counts_are_compared_with_a_weighted_sampler(entries, monkeypatch):
+    entry = entries["whole"].claiming(broadcast=None)
+
+    def weighted(_, levels, **options):
+        return cd.simulate(entry.code, levels, method="particles", **options)
+
+    monkeypatch.setattr(measurements, "simulate", weighted)
+    assert verified(entry)
+    assert failed(falsified(entry, "decoder.errors", lambda errors: [each // 3 for each in errors])) == {"decoder"}
 
 
 @pytest.mark.parametrize("limit", ["MAX_WORDS_LISTED", "GROUP_STEPS"])

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from codedesign.analysis.amounts import amount
+from codedesign.analysis.counting import recount
 from codedesign.analysis.symmetry import structure
 from codedesign.catalog.entry import Entry
 from codedesign.catalog.study import MAX_WORDS_LISTED, Study
@@ -78,6 +79,9 @@ class Case:
     def size(self) -> Size:
         if self.entry.words is not None:
             return Size(len(set(self.entry.words)), "counting the stored words", False)
+        with suppress(OutOfTime):
+            if self.thorough and (found := recount(self.study.code, self.seconds_to_try)):
+                return Size(found[0], f"counting with another engine ({found[1]})", False)
         return Size(self.study.size(self.seconds), "counting again", True)
 
     @cached_property

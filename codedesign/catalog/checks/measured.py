@@ -11,6 +11,7 @@ from codedesign.catalog.checks.case import Case, Finding, differs
 from codedesign.catalog.entry import Entry
 from codedesign.catalog.study import MAX_WORDS_LISTED
 from codedesign.simulation.broadcast.trials import simulate_broadcast
+from codedesign.simulation.intervals import Rate, binomial_rate
 from codedesign.support.errors import TooLarge
 
 FALSE_ALARM = 1e-8
@@ -30,6 +31,14 @@ def chance_of_gap(errors: int, words: int, other_errors: int, other_words: int) 
     logs = -gammaln(np.add(cells, 1)).sum(axis=0)
     chances = np.exp(logs - logs.max())
     return min(1, 2 * float(min(chances[shares <= errors].sum(), chances[shares >= errors].sum()) / chances.sum()))
+
+
+def _chance(stored_rate: float, stored_words: int, found: Rate, words: int, worth: float) -> float:
+    """Compare as runs of independent words. Those of a weighted sampler count as fewer, going by its interval."""
+    plain = binomial_rate(round(found.value * words), words)
+    spread = max(1, ((found.high - found.low) / (plain.high - plain.low)) ** 2)
+    stored_words, words = round(stored_words / max(worth, spread)), round(words / spread)
+    return chance_of_gap(round(stored_rate * stored_words), stored_words, round(found.value * words), words)
 
 
 def decoder_conflict(entry: Entry) -> str | None:
@@ -56,16 +65,16 @@ def decoder(case: Case) -> Finding | None:
             run = measurements.simulation(case.study, size, fresh)
         except TooLarge:  # no words can be drawn fairly
             return None
-        found = {point.noise: point.word.errors for point in run}
+        found = {point.noise: point.word for point in run}
         doubted = [
             (sigma, errors)
             for sigma, errors in doubted
-            if chance_of_gap(errors // worth, -(-claimed.words // worth), found[sigma], words) < threshold
+            if _chance(errors / claimed.words, claimed.words, found[sigma], words, worth) < threshold
         ]
         if not doubted:
             return Finding(None, "simulating again with fresh noise", True)
     sigma, errors = doubted[0]
-    fault = f"claimed {errors:,} errors in {claimed.words:,} at σ = {sigma:g}, found {found[sigma]:,} in {words:,}"
+    fault = f"claimed {errors:,} errors in {claimed.words:,} at σ = {sigma:g}, found a rate of {found[sigma]}"
     return Finding(fault, "simulating again with fresh noise", True)
 
 
