@@ -23,7 +23,11 @@ Trial = np.dtype([("size", np.int32), ("distance", np.int8), ("shared", np.int8)
 
 
 class StudyRow(NamedTuple):
-    """The systems with one number of constraints whose stable states have one least distance."""
+    """The systems with one number of constraints whose stable states have one least distance.
+
+    There are `codes` systems with so many `constraints` and that `distance`. Their numbers of stable states have a
+    `mean_size`, with its `standard_error`, and the `largest` was drawn in `largest_trial`.
+    """
 
     constraints: int
     distance: int
@@ -36,7 +40,10 @@ class StudyRow(NamedTuple):
 
 @dataclass(frozen=True, repr=False, eq=False)
 class RandomStudy:
-    """`trials` and `masks` are keyed by the number of constraints; bit p of a mask says that point p is in."""
+    """Random systems on `length` points, whose constraints each ask for `k` ones among `size` points.
+
+    `trials` and `masks` are keyed by the number of constraints; bit p of a mask says that point p is in.
+    """
 
     length: int
     size: int
@@ -57,22 +64,22 @@ class RandomStudy:
         return rows
 
     def repeat_shares(self, constraints: int) -> tuple[float, float]:
-        """Return the shares of systems with a repeated constraint, and with a repeated or almost repeated one."""
+        """Of the systems with so many `constraints`, return the shares with a repeat, and with an almost-repeat."""
         shared = self._trials_with(constraints)["shared"]
         return float((shared == self.size).mean()), float((shared >= self.size - 1).mean())
 
     def best(self, count: int = 100) -> list[tuple[int, int]]:
-        """Return codes as `(constraints, trial)`: the largest of each row, then the second largest, and so on."""
-        ranked = []
+        """Return `count` codes as `(constraints, trial)`: the largest of each row, then the second, and so on."""
+        count, ranked = integer("count", count), []
         for constraints, distance, *_ in self.rows:
             trials = self.trials[constraints]
             chosen = np.flatnonzero(trials["distance"] == distance)
-            largest = chosen[np.argsort(-trials["size"][chosen], kind="stable")[: integer("count", count)]]
+            largest = chosen[np.argsort(-trials["size"][chosen], kind="stable")[:count]]
             ranked += [(rank, distance, constraints, trial) for rank, trial in enumerate(largest.tolist())]
         return [(constraints, trial) for _, _, constraints, trial in sorted(ranked)[:count]]
 
     def code(self, constraints: int, trial: int) -> ConstraintCode:
-        """Return one of the systems that were drawn."""
+        """Return the system with so many `constraints` that was drawn in one `trial`."""
         trial = integer("trial", trial, 0, len(self._trials_with(constraints)) - 1)
         masks = self.masks[constraints][trial]
         points = np.arange(self.length)
@@ -98,17 +105,18 @@ def random_study(
     seed: int | np.random.Generator | None = None,
     workers: int | None = None,
 ) -> RandomStudy:
-    """Draw `trials` systems for each number of constraints, and find the stable states of each.
+    """Draw `trials` systems for each number of `constraints`, and find the stable states of each.
 
-    The defaults are Erlanson's. A system is a code if it has two stable states or more, which needs every point to be
-    in a constraint. One seed gives one result whatever the number of workers.
+    A system has `length` points, and a constraint asks for `k` ones (by default half) among `size` of them. The
+    defaults are Erlanson's. A system is a code if it has two stable states or more, which needs every point to be in a
+    constraint. One `seed` gives one result whatever the number of `workers`.
     """
     if integer("length", length, 1) > MAX_POINTS:
         raise TooLarge(f"a study searches all states of every system, so it takes {MAX_POINTS} points at most")
     length, trials = int(length), integer("trials", trials, 1)
     size = integer("size", size, 1, length)
     k = size // 2 if k is None else integer("k", k, 0, size)
-    given = constraints if isinstance(constraints, Iterable) else [constraints]
+    given = constraints if isinstance(constraints, Iterable) and getattr(constraints, "ndim", 1) else [constraints]
     counts = sorted({integer("constraints", count, 1, MAX_CONSTRAINTS) for count in given})
     if not counts:
         raise InvalidInput("constraints is empty; give a number, or several such as range(7, 15)")

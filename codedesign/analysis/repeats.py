@@ -10,16 +10,20 @@ from codedesign.support.arguments import integer
 
 
 class RepeatProbabilities(NamedTuple):
-    """Two constraints almost repeat when they differ in at most one point, so a repeat counts as well."""
+    """The exact chance of a `repeat`, and the bounds `almost_repeat_lower` and `almost_repeat_upper`.
+
+    Two constraints almost repeat when they differ in at most one point, so a repeat counts as well.
+    """
 
     repeat: float
-    """Exact."""
     almost_repeat_lower: float
     almost_repeat_upper: float
 
 
 def repeat_probabilities(length: int, constraints: int, size: int) -> RepeatProbabilities:
-    """Return the chances that some two constraints of `random_code(length, constraints, size)` repeat, or almost do.
+    """Return the chances that some two constraints repeat, or almost do.
+
+    There are `constraints` of them, each on `size` of `length` points, drawn as by `random_code`.
 
     >>> [round(chance, 4) for chance in repeat_probabilities(16, 10, 4)]
     [0.0245, 0.6367, 0.7356]

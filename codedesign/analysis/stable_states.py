@@ -7,7 +7,7 @@ import numpy as np
 from codedesign.codes.code import ConstraintCode, require_code
 from codedesign.codes.codebook import Codebook
 from codedesign.support.errors import InvalidInput, TooLarge
-from codedesign_solvers.core import System
+from codedesign_solvers.core import UNLIMITED, System
 
 MAX_POINTS = 40
 MAX_CONSTRAINTS = 2048
@@ -15,7 +15,10 @@ MAX_STATES = 2**25
 
 
 class StableStates(Codebook):
-    """A network's stable states in lexicographic order. `code` is None, since they need not be codewords."""
+    """A network's stable states in lexicographic order. `code` is None, since they need not be codewords.
+
+    They are given `packed`, with the `system` of constraints that defines the network.
+    """
 
     def __init__(self, packed: np.ndarray, system: System) -> None:
         super().__init__(packed, system.length)
@@ -36,7 +39,7 @@ class StableStates(Codebook):
 
 
 def stable_states(code: ConstraintCode) -> StableStates:
-    """Return the states of the code's Hopfield network in which every single flip raises the energy.
+    """Return the states of the Hopfield network of a `code` in which every single flip raises the energy.
 
     In signs, s[i] * (T @ s + theta)[i] > 0 for every i. A repeated constraint counts twice. Every codeword is stable,
     unless some point is in no constraint: nothing holds that point, and then no state is stable.
@@ -57,4 +60,8 @@ def stable_states(code: ConstraintCode) -> StableStates:
         return StableStates(np.empty((0, 1), np.uint64), system)
     from codedesign_solvers.decoding import networks, stable_words
 
-    return StableStates(stable_words(*networks(system.incidence(), system.low), MAX_STATES), system)
+    try:
+        found = stable_words(*networks(system.incidence(), system.low), UNLIMITED.allowing(states=MAX_STATES))
+    except TooLarge:
+        raise TooLarge(f"this network has more than {MAX_STATES:,} stable states, which is too many to list") from None
+    return StableStates(found, system)

@@ -48,7 +48,7 @@ def abelian_group(moduli: Sequence[int]) -> np.ndarray:
 
 
 def table_product(first: np.ndarray, second: np.ndarray) -> np.ndarray:
-    """Return the direct product of two Latin squares, or of two stacks of them square by square."""
+    """Return the direct product of two Latin squares, or of two lists of them square by square."""
     side = first.shape[-1] * second.shape[-1]
     product = first[..., :, None, :, None] * second.shape[-1] + second[..., None, :, None, :]
     return product.reshape(*first.shape[:-2], side, side)

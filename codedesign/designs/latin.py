@@ -13,14 +13,14 @@ from codedesign_solvers.core import progress
 
 
 def check_latin(squares: Any) -> np.ndarray:
-    """Return one Latin square or several as an array (count, n, n), with each one's symbols renamed 0 to n - 1.
+    """Return `squares`, one or several, as an array (count, n, n), with each one's symbols renamed 0 to n - 1.
 
-    Symbols may be any numbers or strings, and keep their order.
+    Each must be Latin. Symbols may be any numbers or strings, and keep their order.
 
     >>> check_latin([["a", "b"], ["b", "a"]]).tolist()
     [[[0, 1], [1, 0]]]
     """
-    given = _as_stack(squares)
+    given = _as_squares(squares)
     order = given.shape[-1]
     check_cells(order, len(given) + 2)
     renamed = np.empty(given.shape, np.int64)
@@ -38,7 +38,7 @@ def check_latin(squares: Any) -> np.ndarray:
 
 
 def check_mols(squares: Any) -> np.ndarray:
-    """Like `check_latin`, and also require every two squares to be orthogonal."""
+    """Like `check_latin`, and also require every two of the `squares` to be orthogonal."""
     checked = check_latin(squares)
     order = checked.shape[-1]
     if clash := find_clash(checked.reshape(len(checked), order**2), order):
@@ -107,7 +107,7 @@ def _shown(value: Any, array: np.ndarray | None) -> str:
     return f"an array of shape {array.shape} and type {array.dtype}" if array.ndim > 1 else reprlib.repr(value)
 
 
-def _as_stack(squares: Any) -> np.ndarray:
+def _as_squares(squares: Any) -> np.ndarray:
     array = _rectangular(squares)
     if array is None or array.ndim not in (2, 3) or array.dtype.kind not in "iufUS" or not array.shape[-1]:
         raise InvalidInput(f"give a square as n rows of n symbols, or a list of such, not {_shown(squares, array)}")
@@ -135,7 +135,7 @@ def _latin_fault(square: np.ndarray) -> str:
 
 
 def _passes(check: Any, squares: Any) -> bool:
-    given = _as_stack(squares)  # what cannot be read as squares is an error, not a "no"
+    given = _as_squares(squares)  # what cannot be read as squares is an error, not a "no"
     try:
         check(given)
     except TooLarge:

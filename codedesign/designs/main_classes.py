@@ -25,19 +25,22 @@ MAX_ORDER = 7
 
 @dataclass(frozen=True, eq=False)
 class MainClass:
-    """The squares that differ only by relabelling rows, columns and symbols, and by exchanging those three roles."""
+    """The squares that differ only by relabelling rows, columns and symbols, and by exchanging those three roles.
+
+    `square` is one of them and `group_order` the order of its net's group. `reduced_squares` of them have their first
+    row and column in order.
+    """
 
     square: np.ndarray
     group_order: int
     reduced_squares: int
-    """How many squares of the class have their first row and column in order."""
 
     def __repr__(self) -> str:
         return f"<MainClass of order {len(self.square)}: group {self.group_order:,}, {self.reduced_squares:,} reduced>"
 
 
 def main_classes(order: int) -> list[MainClass]:
-    """Return every main class of Latin squares of an order up to 7, the most symmetric first.
+    """Return every main class of Latin squares of an `order` up to 7, the most symmetric first.
 
     >>> main_classes(5)
     [<MainClass of order 5: group 600, 6 reduced>, <MainClass of order 5: group 72, 50 reduced>]

@@ -12,14 +12,14 @@ from codedesign.support.errors import DoesNotExist, NoKnownConstruction
 
 
 class Construction(NamedTuple):
-    """How `mols` builds an order, and how many squares that can give."""
+    """The `name` of the way that `mols` builds an order, and how many `squares` that can give."""
 
     squares: int
     name: str
 
 
 def mols(order: int, count: int | None = None) -> np.ndarray:
-    """Return mutually orthogonal Latin squares on 0 to n - 1, as an array (count, n, n).
+    """Return mutually orthogonal Latin squares of `order` n, on 0 to n - 1, as an array (count, n, n).
 
     Without `count`, as many as can be built. A smaller count gives the first of those.
 
@@ -33,7 +33,7 @@ def mols(order: int, count: int | None = None) -> np.ndarray:
 
 
 def mols_construction(order: int) -> Construction:
-    """Say how `mols` builds an order, without building it.
+    """Say how `mols` builds an `order`, without building it.
 
     >>> mols_construction(50)
     Construction(squares=6, name=...)
@@ -44,7 +44,9 @@ def mols_construction(order: int) -> Construction:
 
 
 def orthogonal_array(order: int, columns: int | None = None) -> np.ndarray:
-    """Return n² rows of symbols 0 to n - 1 in which every two columns show every pair once.
+    """Return n² rows of symbols 0 to n - 1, for `order` n, in which every two columns show every pair once.
+
+    Without `columns`, it has as many as can be built.
 
     >>> orthogonal_array(2).tolist()
     [[0, 0, 0], [0, 1, 1], [1, 0, 1], [1, 1, 0]]

@@ -24,6 +24,8 @@ Classes = int | Iterable[int]
 class Net:
     """Classes of n lines that each partition n² points, where lines of different classes meet once.
 
+    `lines` gives the points of each line of each class, numbered from 0, with shape (classes, n, n).
+
     >>> Net.from_squares([[[0, 1], [1, 0]]]).lines.tolist()
     [[[0, 1], [2, 3]], [[0, 2], [1, 3]], [[0, 3], [1, 2]]]
     """
@@ -46,7 +48,7 @@ class Net:
 
     @staticmethod
     def unchecked(labels: np.ndarray, order: int) -> "Net":
-        """Wrap labels that come from a design which has been checked."""
+        """Wrap the `labels` of a design of this `order` which has been checked."""
         design = object.__new__(Net)
         labels.flags.writeable = False
         vars(design).update(labels=labels, order=order)
@@ -54,13 +56,13 @@ class Net:
 
     @staticmethod
     def from_squares(squares: Any) -> "Net":
-        """Return the net whose class 0 is the rows, class 1 the columns, and each further class a square."""
+        """Return the net whose classes are the rows, the columns, and then each of the `squares`."""
         checked = check_mols(squares)
         return Net.unchecked(with_grid(checked), checked.shape[-1])
 
     @staticmethod
     def from_orthogonal_array(array: Any) -> "Net":
-        """Return the net with a point for each of the n² rows and a class for each column."""
+        """Return the net with a point for each of the n² rows of an orthogonal `array`, and a class for each column."""
         given = integer_array("an orthogonal array", "n² rows of whole numbers", array, 2)
         symbols, labels = np.unique(given.T, return_inverse=True)
         if len(given) != len(symbols) ** 2:
@@ -81,7 +83,7 @@ class Net:
         return np.argsort(narrow, axis=1, kind="stable").reshape(self.classes, self.order, self.order)
 
     def select(self, classes: Classes) -> "Net":
-        """Return the net of the first so many classes, or of classes by index. Points keep their numbers."""
+        """Return the net of the first so many `classes`, or of `classes` by index. Points keep their numbers."""
         indices = _class_indices(classes)
         if (needed := _classes_needed(indices)) > self.classes:
             raise InvalidInput(
@@ -114,9 +116,10 @@ class Net:
 
 
 def net(order: int, classes: Classes | None = None) -> Net:
-    """Return the net of the squares that `mols` builds: all its classes, the first so many, or classes by index.
+    """Return the net of the squares that `mols` builds at an `order`.
 
-    Over a field, class 0 is the rows and class 1 + s has the lines s*r + c = constant.
+    It has all their classes, the first so many `classes`, or `classes` by index. Over a field, class 0 is the rows and
+    class 1 + s has the lines s*r + c = constant.
 
     >>> net(7, classes=[0, 1, 2, 4])
     <Net of order 7 with 4 classes>

@@ -25,7 +25,7 @@ _AFFINE_LINES = {"desarguesian": field_lines, "hall": hall_lines, "dual-hall": h
 
 @dataclass(frozen=True, init=False, eq=False, repr=False)
 class ProjectivePlane:
-    """n² + n + 1 lines of n + 1 points, numbered from 0, of which every two meet once.
+    """n² + n + 1 `lines` of n + 1 points, numbered from 0, of which every two meet once.
 
     >>> ProjectivePlane([[(start + step) % 7 for step in (0, 1, 3)] for start in range(7)])
     <ProjectivePlane of order 2: 7 points and lines>
@@ -42,7 +42,7 @@ class ProjectivePlane:
 
     @staticmethod
     def from_net(design: Net) -> "ProjectivePlane":
-        """Complete a net of n + 1 classes. Line 0 is the new line, and class i meets it in point n² + i."""
+        """Complete a `design`, a net of n + 1 classes. Line 0 is the new line, and class i meets it in point n² + i."""
         if not isinstance(design, Net) or design.classes != design.order + 1:
             raise InvalidInput(f"a plane comes from a Net of order n with n + 1 classes, not from {design!r}")
         return ProjectivePlane(_completed(design.lines))
@@ -66,7 +66,10 @@ class ProjectivePlane:
         return dual
 
     def net(self, line: int = 0, classes: Classes | None = None) -> Net:
-        """Return the net left by deleting a line. Class i is the lines through its point i; 0 and 1 are the grid."""
+        """Return the net left by deleting a `line`, or some of its `classes` as `Net.select` takes them.
+
+        Class i is the lines through the deleted line's point i; 0 and 1 are the grid.
+        """
         line = integer("line", line, 0, len(self.lines) - 1)
         design = Incidence(self.lines, self.pencils).net(line)
         return design if classes is None else design.select(classes)
@@ -90,6 +93,7 @@ class ProjectivePlane:
         return self._collineations.isomorphism(other._collineations) if self.is_isomorphic(other) else None
 
     def is_isomorphic(self, other: "ProjectivePlane") -> bool:
+        """Say whether some map of the points carries the lines to those of the plane `other`."""
         if not isinstance(other, ProjectivePlane):
             raise InvalidInput(f"a plane can be compared with a ProjectivePlane, not with a {type(other).__name__}")
         return self.order == other.order and self._collineations.is_isomorphic(other._collineations)
@@ -105,7 +109,7 @@ class ProjectivePlane:
 
 
 def plane_kinds(order: int) -> list[str]:
-    """Return the kinds of plane that `projective_plane` builds at an order."""
+    """Return the kinds of plane that `projective_plane` builds at an `order`."""
     prime, exponent = prime_power(checked_order(order)) or (0, 0)
     if not prime:
         return []
@@ -115,7 +119,7 @@ def plane_kinds(order: int) -> list[str]:
 
 
 def projective_plane(order: int, kind: str = "desarguesian") -> ProjectivePlane:
-    """Return the "desarguesian" plane PG(2, order), or the "hall", "dual-hall" or "hughes" plane.
+    """Return the plane of an `order` whose `kind` is "desarguesian" (PG(2, order)), "hall", "dual-hall" or "hughes".
 
     >>> projective_plane(9, kind="hughes")
     <ProjectivePlane of order 9: 91 points and lines>

@@ -12,7 +12,9 @@ MAX_ORDER = 512
 
 
 def random_latin_square(order: int, seed: int | np.random.Generator | None = None) -> np.ndarray:
-    """Return a Latin square on 0 to n - 1, from a chain whose limit is uniform over all of them.
+    """Return a Latin square of `order` n, on 0 to n - 1, from a chain whose limit is uniform over all of them.
+
+    One `seed` always gives the same square.
 
     >>> random_latin_square(7, seed=1).shape
     (7, 7)

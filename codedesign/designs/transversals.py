@@ -22,6 +22,7 @@ def transversals(squares: Any, limit: int | None = None, *, seconds: float | Non
     """Return the sets of cells that meet every row, column and symbol once, each as its column in every row.
 
     They come in lexicographic order. With `limit`, they are the first that the search finds.
+    `squares` is a Latin square, several orthogonal ones or a `Net`. Running out of `seconds` raises `OutOfTime`.
 
     >>> transversals([[0, 1, 2], [1, 2, 0], [2, 0, 1]]).tolist()
     [[0, 1, 2], [1, 2, 0], [2, 0, 1]]
@@ -40,7 +41,10 @@ def transversals(squares: Any, limit: int | None = None, *, seconds: float | Non
 
 
 def count_transversals(squares: Any, *, seconds: float | None = None) -> int:
-    """Count the transversals without storing them."""
+    """Count the transversals without storing them.
+
+    `squares` is a Latin square, several orthogonal ones or a `Net`. Running out of `seconds` raises `OutOfTime`.
+    """
     budget, total = Budget(seconds), 0
     with progress("counting transversals") as advance:
         for batch in _transversal_batches(_as_net(squares)):
@@ -52,6 +56,8 @@ def count_transversals(squares: Any, *, seconds: float | None = None) -> int:
 
 def orthogonal_mate(squares: Any, *, seconds: float | None = None) -> np.ndarray:
     """Return a Latin square orthogonal to each of the given ones, or raise `DoesNotExist` if there is none.
+
+    `squares` is a Latin square, several orthogonal ones or a `Net`. Running out of `seconds` raises `OutOfTime`.
 
     >>> orthogonal_mate([[0, 1, 2], [1, 2, 0], [2, 0, 1]]).tolist()
     [[0, 1, 2], [2, 0, 1], [1, 2, 0]]

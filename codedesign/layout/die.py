@@ -15,14 +15,16 @@ MAX_WIRES = 10**9
 
 
 class Fit(NamedTuple):
-    """A layout on a die. Lengths are in millimetres."""
+    """A layout on a die: its `width` and `height` in millimetres, its `area`, and whether it `fits`.
+
+    It is `multiplexed` if it has more nodes than pads, and then there are up to `nodes_per_pad`.
+    """
 
     width: float
     height: float
     area: float
     fits: bool
     multiplexed: bool
-    """Whether there are more nodes than pads."""
     nodes_per_pad: int
 
 
@@ -30,8 +32,8 @@ class Fit(NamedTuple):
 class Die:
     """A die of `width` by `height` millimetres, square by default, with wires `pitch` micrometres apart.
 
-    A layout must stay under the `usable` share of each side; the rest is for power, ground and processing. The
-    defaults are Erlanson's, which allow under 1,000 wires each way.
+    A layout must stay under the `usable` share of each side; the rest is for power, ground and processing.
+    There are `pads` connections to the outside. The defaults are Erlanson's, which allow under 1,000 wires each way.
 
     >>> Die().largest("net", 4)
     <Layout: 768 × 768 wires by net formula, worst case, full bus>
@@ -65,7 +67,7 @@ class Die:
         return width, height
 
     def fit(self, layout: Layout) -> Fit:
-        """Return a layout's physical size, whether it fits either way round, and what its pads need."""
+        """Return the physical size of a `layout`, whether it fits either way round, and what its pads need."""
         if not isinstance(layout, Layout):
             raise InvalidInput(f"fit takes the result of estimate_layout(code), not a {type(layout).__name__}")
         width, height = layout.width * self.pitch / 1000, layout.height * self.pitch / 1000
@@ -75,9 +77,11 @@ class Die:
     def largest(
         self, family: str, degree: int, *, case: str = "worst", bus: str = "full", processor: int = 1
     ) -> Layout | None:
-        """Return the largest "hypercube" of `degree` dimensions or "net" of `degree` classes that fits, if any does.
+        """Return the largest layout of a `family` that fits, if any does.
 
-        A net's order must have a known construction, and be at least its number of classes, or the code is empty.
+        That is a "hypercube" of `degree` dimensions or a "net" of `degree` classes. A net's order must have a known
+        construction, and be at least its number of classes, or the code is empty. `case`, `bus` and `processor` are as
+        for `estimate_layout`.
         """
         style = Style(case, bus, processor)
         side = 0

@@ -14,7 +14,10 @@ from codedesign_solvers.core import System
 
 @dataclass(frozen=True, repr=False)
 class Layout:
-    """An estimate of a decoder's size, in wires. A code that is no hypercube or net has no family, degree or side."""
+    """An estimate of the `width` and `height`, in wires, of a decoder with so many `nodes` wired in one `style`.
+
+    A hypercube or a net also has its `family`, its `degree` (the number of dimensions or classes) and its `side`.
+    """
 
     width: int
     height: int
@@ -22,7 +25,6 @@ class Layout:
     style: Style
     family: str | None = None
     degree: int | None = None
-    """The number of dimensions or classes."""
     side: int | None = None
 
     @property
@@ -44,11 +46,11 @@ class Layout:
 
 
 def estimate_layout(code: ConstraintCode, *, case: str = "worst", bus: str = "full", processor: int = 1) -> Layout:
-    """Estimate the size of the chip that holds a code's decoding network.
+    """Estimate the size of the chip that holds the decoding network of a `code`.
 
-    In the "worst" case a node's pins to parallel buses all leave on one side, and in the "best" on two. A "full" bus
-    has a wire for each point of its constraint. "two-wire" is the winner-take-all circuit, for k = 1. "one-wire" is
-    Mead's layout of rows and columns, where the side of a `processor`, in wires, sets the scale.
+    In the "worst" `case` a node's pins to parallel buses all leave on one side, and in the "best" on two. A "full"
+    `bus` has a wire for each point of its constraint. "two-wire" is the winner-take-all circuit, for k = 1. "one-wire"
+    is Mead's layout of rows and columns, where the side of a `processor`, in wires, sets the scale.
 
     >>> from codedesign.codes.families import net_code
     >>> estimate_layout(net_code(7, classes=4))

@@ -31,7 +31,10 @@ class Box(NamedTuple):
 
 
 def floor_plan(code: ConstraintCode, *, case: str = "worst", bus: str = "full", processor: int = 1) -> str:
-    """Return the layout that `estimate_layout` measures as SVG text, one unit a wire, ready to embed in a page."""
+    """Return the layout of a `code` as SVG text, one unit a wire, ready to embed in a page.
+
+    `case`, `bus` and `processor` are as for `estimate_layout`.
+    """
     style = Style(case, bus, processor)
     if max(require_code(code).length, sum(len(points) for points, _, _ in code.constraints)) > MAX_DRAWN_INCIDENCES:
         raise TooLarge(f"a floor plan shows at most {MAX_DRAWN_INCIDENCES:,} nodes or taps; estimate_layout takes more")

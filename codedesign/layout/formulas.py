@@ -69,7 +69,7 @@ def _net_extent(order: Any, along: int, crossing: int, style: Style) -> Any:
 
 
 class LayoutFormula(NamedTuple):
-    """Sympy expressions in the symbol `side`."""
+    """The `width`, `height` and `area` in wires, as sympy expressions in the symbol `side`."""
 
     side: Any
     width: Any
@@ -80,7 +80,10 @@ class LayoutFormula(NamedTuple):
 def layout_formula(
     family: str, degree: int, *, case: str = "worst", bus: str = "full", processor: int = 1
 ) -> LayoutFormula:
-    """Return the size of a "hypercube" of `degree` dimensions, or a "net" of `degree` classes, for any side.
+    """Return the size of a `family`'s decoders for any side.
+
+    That is a "hypercube" of `degree` dimensions or a "net" of `degree` classes. `case`, `bus` and `processor` are as
+    for `estimate_layout`.
 
     >>> layout_formula("hypercube", 4).width
     N**4 + 3*N**3

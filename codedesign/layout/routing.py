@@ -24,7 +24,7 @@ class Route(NamedTuple):
     trunk: int
     """The crossing channel that holds the trunk. A single branch needs none."""
     band: int = 0
-    """Only buses of one band take turns on a track."""
+    """Only buses of one band share a track."""
 
 
 class Arrangement(NamedTuple):

@@ -33,12 +33,15 @@ class Found(NamedTuple):
 
 @dataclass(frozen=True, repr=False)
 class Census(Sequence[Net]):
-    """A list of inequivalent nets."""
+    """A list of inequivalent `nets`, with their `origins`.
+
+    It is `exhaustive` if every net with these parameters is equivalent to one in the list. `scope` says which nets were
+    covered.
+    """
 
     nets: tuple[Net, ...]
     origins: tuple[str, ...]
     exhaustive: bool
-    """Whether every net with these parameters is equivalent to one in the list."""
     scope: str
 
     def __len__(self) -> int:
@@ -52,7 +55,9 @@ class Census(Sequence[Net]):
 
 
 def inequivalent_nets(order: int, classes: int) -> Census:
-    """Return one net of each kind, in the same order on every run. Subnets of the field plane come first.
+    """Return one of each kind of net with this `order` and number of `classes`.
+
+    They are listed alike on every run. Subnets of the field plane come first.
 
     >>> inequivalent_nets(5, classes=3).origins
     ('net:5:3', 'main class 1')

@@ -1,7 +1,6 @@
 """Measure one net's code within its share of the time, in the form that a search's journal stores."""
 
 import dataclasses
-import time
 from typing import Any, NamedTuple
 
 from codedesign.analysis.counting import count
@@ -11,12 +10,12 @@ from codedesign.codes.code import ConstraintCode
 from codedesign.codes.display import bit_string
 from codedesign.search.census import MAX_ORDER, Found
 from codedesign.search.net_results import NetEntry
+from codedesign.search.tuning import ESTIMATE_SECONDS
 from codedesign.support.arguments import bit_rows
 from codedesign.support.errors import OutOfTime, TooLarge
 from codedesign_solvers.core import Budget
 
 RECORD_VERSION = 1
-_ESTIMATE_SECONDS = 10.0
 
 Record = dict[str, Any]
 """A code's size, distance and witness as JSON. "seconds" is the time it had, or None once both are exact."""
@@ -29,10 +28,10 @@ class Part(NamedTuple):
     """From an earlier run."""
 
 
-def measured(part: Part, budget: Budget, cutoff: float, net_seconds: float, seed: int) -> tuple[NetEntry, Record]:
-    """Measure a code, unless an earlier run settled it or gave it as much time. `cutoff` is on the wall clock."""
+def measured(part: Part, budget: Budget, net_seconds: float, seed: int) -> tuple[NetEntry, Record]:
+    """Measure a code, unless an earlier run settled it or gave it as much time."""
     found, code, record = part
-    seconds = max(0.0, min(net_seconds, budget.remaining, cutoff - time.time()))
+    seconds = min(net_seconds, budget.remaining)
     if record is None or (record["seconds"] is not None and record["seconds"] < seconds):
         record = _measure(code, seconds, seed)
     witness = record["witness"] and bit_rows("word", record["witness"])
@@ -63,5 +62,5 @@ def _size(code: ConstraintCode, budget: Budget, seed: int) -> tuple[int | None, 
     try:
         return count(code, counting_share * budget.remaining, workers=1), None
     except (TooLarge, OutOfTime):
-        interval = estimate_count(code, min(budget.remaining, _ESTIMATE_SECONDS), seed=seed)
+        interval = estimate_count(code, min(budget.remaining, ESTIMATE_SECONDS), seed=seed)
         return (interval.value, None) if interval.exact else (None, dataclasses.asdict(interval))

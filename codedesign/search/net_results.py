@@ -15,17 +15,18 @@ from codedesign.support.errors import OutOfTime
 
 @dataclass(frozen=True, eq=False, repr=False)
 class NetEntry:
-    """One net, with the size and distance of its code."""
+    """One `net` and its `origin`, with the size and distance of its `code`.
+
+    `size` is the exact number of words, or None if that was out of reach. Then `estimate` is an interval, unless the
+    net had no time at all. `bounds` is what is proved about the distance, with the witness.
+    """
 
     net: Net
     origin: str
     code: ConstraintCode
     size: int | None
-    """The exact number of words; None if it was out of reach."""
     estimate: CountEstimate | None
-    """An interval in place of the exact size, unless the net had no time at all."""
     bounds: Distance
-    """What is proved about the distance, with the witness."""
 
     @property
     def distance(self) -> int | None:
@@ -55,13 +56,15 @@ class NetEntry:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class NetSearch(Sequence[NetEntry]):
-    """A list of entries, by number of classes and then from the largest code down."""
+    """A list of `entries`, by number of classes and then from the largest code down.
+
+    It is `exhaustive` if every net with these parameters is here, with its exact size and distance. `scope` says which
+    nets were covered.
+    """
 
     entries: tuple[NetEntry, ...]
     exhaustive: bool
-    """Whether every net with these parameters is here, with its exact size and distance."""
     scope: str
-    """Which nets were covered."""
 
     @cached_property
     def front(self) -> list[NetEntry]:

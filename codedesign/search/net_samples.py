@@ -1,4 +1,4 @@
-"""Nets past the reach of a census: subnets of the standard net, taking turns with seeded random ones."""
+"""Nets past the reach of a census: subnets of the standard net, alternating with seeded random ones."""
 
 import contextlib
 from collections.abc import Iterator, Sequence
@@ -12,11 +12,9 @@ from codedesign.designs.planes import plane_kinds, projective_plane
 from codedesign.designs.random_squares import random_latin_square
 from codedesign.designs.transversals import extension_search
 from codedesign.search.census import Found, listed, plane_subnet, standard_subnets
+from codedesign.search.tuning import MISSES_IN_A_ROW, SLICES_FOR_A_MATE
 from codedesign.support.errors import OutOfTime
 from codedesign_solvers.core import Budget
-
-_SLICES_FOR_A_MATE = 100
-_MISSES_IN_A_ROW = 30
 
 
 def sample_nets(order: int, class_counts: Sequence[int], seed: int, budget: Budget) -> Iterator[Found]:
@@ -28,7 +26,7 @@ def sample_nets(order: int, class_counts: Sequence[int], seed: int, budget: Budg
 
     def random_nets(classes: int) -> Iterator[Found]:
         random, misses = np.random.default_rng([seed, classes]), 0
-        while misses < _MISSES_IN_A_ROW:
+        while misses < MISSES_IN_A_ROW:
             budget.check()
             found, misses = _random_net(order, classes, random, budget), misses + 1
             if found and seen.add(found.net):
@@ -62,7 +60,7 @@ def _random_net(order: int, classes: int, random: np.random.Generator, budget: B
         whole = net(order)
         chosen = [0, 1, 2] if classes == 4 else _random_classes(whole, classes - 1, random)
         smaller = Found(whole.select(chosen).on_grid(), f"net:{order}:{listed(chosen)}")
-    for larger in islice(extension_search(smaller.net, random), _SLICES_FOR_A_MATE):
+    for larger in islice(extension_search(smaller.net, random), SLICES_FOR_A_MATE):
         if larger is not None:
             return Found(larger, f"{smaller.origin} with a random mate")
         budget.check()

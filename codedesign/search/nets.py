@@ -1,8 +1,6 @@
 """Search the nets of one order for good codes."""
 
-import math
 import sys
-import time
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Executor
 from functools import partial
@@ -14,20 +12,18 @@ from codedesign.codes.families import net_code
 from codedesign.designs.mols import require_net
 from codedesign.designs.recipes import best_recipe
 from codedesign.search import census
+from codedesign.search.measuring import measure_all
 from codedesign.search.net_measurement import RECORD_VERSION, Part, Record, measured
 from codedesign.search.net_results import NetEntry, NetSearch, merit
 from codedesign.search.net_samples import sample_nets
+from codedesign.search.tuning import CENSUS_NET_SECONDS, SAMPLING_SECONDS, SAMPLING_SHARES
 from codedesign.support.arguments import integer, real
 from codedesign.support.errors import TooLarge
 from codedesign.support.journal import Journal
-from codedesign.support.parallel import run_parts
 from codedesign.support.storage import PathLike
 from codedesign_solvers.core import Budget, progress
 
 MAX_ORDER = 32
-_CENSUS_NET_SECONDS = 60.0
-_SAMPLING_SECONDS = 60.0
-_SAMPLING_SHARES = 10
 
 
 class _Supply(NamedTuple):
@@ -51,11 +47,12 @@ def search_nets(
     executor: Executor | None = None,
     journal: PathLike | None = None,
 ) -> NetSearch:
-    """Return an entry for each inequivalent net with so many classes, or without `classes` any number from 2.
+    """Return an entry for each inequivalent net of an `order` with so many `classes`, or else any number from 2.
 
-    Up to order 7 that is every net, and at 8 and 9 every subnet of every plane; each has 60 `net_seconds` by default.
-    Beyond, it is subnets of the standard net and random nets, for 60 `seconds` and a tenth of them a net.
-    `limit` stops after so many nets.
+    Each line has `k` ones, by default half. Up to order 7 every net is measured, and at 8 and 9 every subnet of every
+    plane; each has 60 `net_seconds` by default. Beyond, it is subnets of the standard net and random nets that the
+    `seed` fixes, for 60 `seconds` and a tenth of them a net. `limit` stops after so many nets. They are measured on
+    `workers` threads or on an `executor`, and a killed search resumes from its `journal` file.
 
     >>> [(entry.size, entry.distance) for entry in search_nets(5, classes=3)]
     [(130, 6), (30, 6)]
@@ -67,27 +64,27 @@ def search_nets(
     bounds = checked_bounds(order // 2 if k is None else k)
     limit = None if limit is None else integer("limit", limit, 1, sys.maxsize)
     sampling = order > census.MAX_ORDER
-    budget = Budget(_SAMPLING_SECONDS if sampling and seconds is None else seconds)
+    budget = Budget(SAMPLING_SECONDS if sampling and seconds is None else seconds)
     if net_seconds is not None:
         net_seconds = real("net_seconds", net_seconds, 0)
     else:
-        net_seconds = (budget.seconds or 0) / _SAMPLING_SHARES if sampling else _CENSUS_NET_SECONDS
+        net_seconds = (budget.seconds or 0) / SAMPLING_SHARES if sampling else CENSUS_NET_SECONDS
     class_counts = [classes] if classes else list(range(2, best_recipe(order).classes + 1))
     supply = _samples(order, class_counts, seed, budget) if sampling else _census(order, class_counts, budget)
 
-    # A copy of the budget starts afresh on a worker, however long it queued, so a cluster also goes by the clock.
-    cutoff = math.inf if executor is None else time.time() + budget.remaining
-    work = partial(measured, budget=budget, cutoff=cutoff, net_seconds=net_seconds, seed=seed)
+    work = partial(measured, budget=budget, net_seconds=net_seconds, seed=seed)
     job = {"task": "search_nets", "record version": RECORD_VERSION, "order": order, "k": bounds, "seed": seed}
     entries: list[NetEntry] = []
     with Journal(journal, job) as finished, progress("Measuring codes", supply.total) as advance:
         parts = _parts(islice(supply.nets, limit), bounds, finished.done)
-        for entry, record in run_parts(work, parts, workers=workers, executor=executor):
+        for entry, record in measure_all(work, parts, budget, workers, executor):
             had_time = record["seconds"] != 0
             if had_time and record != finished.done.get(entry.code.fingerprint):
                 finished.record(entry.code.fingerprint, record)
             if had_time or not sampling or not entries:
                 entries.append(entry)
+            elif budget.expired:
+                break
             advance(1)
     return _result(entries, supply)
 

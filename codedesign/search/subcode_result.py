@@ -11,8 +11,10 @@ from codedesign.codes.codebook import Codebook
 class Subcode(Codebook):
     """Words at `distance` or more from each other, in lexicographic order.
 
-    No such subcode has more than `upper` words, and `reason`, which reads after "by", says why. The words of a
-    named codebook keep their `names`.
+    No such subcode has more than `upper` words, and `reason`, which reads after "by", says why. The words of a named
+    codebook keep their `names`.
+
+    `packed`, `length`, `code` and `complete` are as for any `Codebook`.
     """
 
     def __init__(

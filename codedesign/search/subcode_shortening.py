@@ -8,14 +8,10 @@ import numpy as np
 from codedesign.analysis.listing import codewords
 from codedesign.codes.families import kwta_code
 from codedesign.designs.fields import field, prime_power
+from codedesign.search.tuning import MAX_LINE_FIELD, MAX_LINE_WORDS, MOST_DROPPED, SHORTENINGS
 from codedesign_solvers.core import Work, distinct_words, pack, unpack
 from codedesign_solvers.groups import as_rows, generated, whole_orbits
 from codedesign_solvers.subcodes import Packing, good_orbits
-
-_MOST_DROPPED = 5
-_MAX_FIELD = 32
-_MAX_WORDS = 3_000_000
-_SHORTENINGS = 8
 
 
 def by_shortening(
@@ -26,9 +22,9 @@ def by_shortening(
     random: np.random.Generator,
 ) -> Work:
     """Pack orbits of PSL(2, q) on q + 1 points, for each q and weight in reach, and `adopt` what shortening leaves."""
-    for order in range(max(length - 1, 4), min(length + _MOST_DROPPED, _MAX_FIELD + 1)):
+    for order in range(max(length - 1, 4), min(length + MOST_DROPPED, MAX_LINE_FIELD + 1)):
         weights = [
-            more for more in range(weight, weight + order + 2 - length) if math.comb(order + 1, more) <= _MAX_WORDS
+            more for more in range(weight, weight + order + 2 - length) if math.comb(order + 1, more) <= MAX_LINE_WORDS
         ]
         if not (prime_power(order) and weights):
             continue
@@ -36,7 +32,7 @@ def by_shortening(
         yield len(elements) / 2000
         for more in weights:
             longer = yield from _packed(order + 1, more, distance, elements, random)
-            tries = [_shortened(longer, length, more - weight, random) for _ in range(_SHORTENINGS)]
+            tries = [_shortened(longer, length, more - weight, random) for _ in range(SHORTENINGS)]
             yield 1 + longer.size / 20_000
             yield from adopt(distinct_words(pack(max(tries, key=len))))
 

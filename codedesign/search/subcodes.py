@@ -10,17 +10,15 @@ from codedesign.codes.code import ConstraintCode
 from codedesign.codes.codebook import Codebook
 from codedesign.coding.numbering import require_words
 from codedesign.search.subcode_bounds import upper_bounds
-from codedesign.search.subcode_pool import Pool, gather_pool
+from codedesign.search.subcode_candidates import Candidates, gather_candidates
 from codedesign.search.subcode_result import Subcode
 from codedesign.search.subcode_shortening import by_shortening
+from codedesign.search.tuning import COMPARISONS_A_SECOND, LEAST_SECONDS_TO_START
 from codedesign.support.arguments import generator, integer, real
 from codedesign.support.errors import InvalidInput, OutOfTime
 from codedesign_solvers.core import Budget, Work, interleave, limb_count, progress, sort_keys, throttled
 from codedesign_solvers.distance import Bracket, narrow, scan_pairs
 from codedesign_solvers.subcodes import MAX_EXACT_LIMBS, Evolution, Incumbent, search_exactly
-
-_LEAST_SECONDS_TO_START = 0.5
-_COMPARISONS_A_SECOND = 1.5e9
 
 
 def best_subcode(
@@ -32,10 +30,10 @@ def best_subcode(
     effort: float | None = None,
     goal: int | None = None,
 ) -> Subcode:
-    """Return the largest set of codewords found at `distance` or more from each other.
+    """Return the largest set of words of a `code` or codebook found at `distance` or more from each other.
 
     The search stops when the result is proved largest, has `goal` words, or has used up `seconds` or `effort`. Effort
-    is counted work, 1 being about a second's, so with `seconds=None` a seed gives the same words on every machine.
+    is counted work, 1 being about a second's, so with `seconds=None` a `seed` gives the same words on every machine.
 
     >>> import codedesign as cd
     >>> best_subcode(cd.hypercube_code(4), distance=6)
@@ -44,58 +42,66 @@ def best_subcode(
     code, distance, budget = require_words(code), integer("distance", distance, 1), Budget(seconds)
     milliseconds = math.inf if effort is None else 1000 * real("effort", effort, 0)
     wanted, random = math.inf if goal is None else integer("goal", goal, 1), generator(seed)
-    setup = Budget(None if seconds is None else max(seconds, _LEAST_SECONDS_TO_START))
-    pool = gather_pool(code, milliseconds, setup, random)
-    if math.isinf(min(milliseconds, wanted, budget.remaining)) and not _is_small(pool):
+    setup = Budget(None if seconds is None else max(seconds, LEAST_SECONDS_TO_START))
+    candidates = gather_candidates(code, milliseconds, setup, random)
+    if math.isinf(min(milliseconds, wanted, budget.remaining)) and not _is_small(candidates):
         raise InvalidInput("this code is too large for the search to end by itself; give seconds, effort or a goal")
-    incumbent = _opening(code.length, pool, distance)
-    most = len(pool.words) if pool.whole else _most_from_a_sample(code.length, min(distance, code.length))
-    works, spent = _works(code, pool, distance, incumbent, budget, random), pool.cost
+    incumbent = _opening(code.length, candidates, distance)
+    most = len(candidates.words) if candidates.whole else _most_from_a_sample(code.length, min(distance, code.length))
+    works, spent = _works(code, candidates, distance, incumbent, budget, random), candidates.cost
     total = min(milliseconds, 1000 * budget.remaining)
     with (
-        contextlib.closing(interleave(works)) as turns,
+        contextlib.closing(interleave(works)) as slices,
         contextlib.suppress(OutOfTime),
         progress("Packing words", total if total < math.inf else None) as advance,
     ):
         while incumbent.size < min(incumbent.upper, wanted, most):
             if budget.expired or budget.remaining < _seconds_to_check(incumbent.size, code.length, distance):
                 break
-            cost = next(turns)
+            cost = next(slices)
             advance(cost)
-            if (spent := spent + cost) > max(milliseconds, pool.cost + 1):
+            if (spent := spent + cost) > max(milliseconds, candidates.cost + 1):
                 break
-    return _checked(code, pool, incumbent.words()[:most], distance, incumbent)
+    return _checked(code, candidates, incumbent.words()[:most], distance, incumbent)
 
 
-def _is_small(pool: Pool) -> bool:
-    return pool.whole and pool.words.size <= MAX_EXACT_LIMBS
+def _is_small(candidates: Candidates) -> bool:
+    return candidates.whole and candidates.words.size <= MAX_EXACT_LIMBS
 
 
-def _opening(length: int, pool: Pool, distance: int) -> Incumbent:
+def _opening(length: int, candidates: Candidates, distance: int) -> Incumbent:
     """Return one word, and the best bound that needs no search."""
-    incumbent = Incumbent(pool.words[:1], len(pool.words) if pool.whole else 2**length, "counting all the words")
-    for upper, reason in upper_bounds(length, distance, pool.weight) if incumbent.upper > 1 else ():
+    incumbent = Incumbent(
+        candidates.words[:1], len(candidates.words) if candidates.whole else 2**length, "counting all the words"
+    )
+    for upper, reason in upper_bounds(length, distance, candidates.weight) if incumbent.upper > 1 else ():
         incumbent.bound(upper, reason)
     return incumbent
 
 
 def _works(
     code: ConstraintCode | Codebook,
-    pool: Pool,
+    candidates: Candidates,
     distance: int,
     incumbent: Incumbent,
     budget: Budget,
     random: np.random.Generator,
 ) -> list[Work]:
-    evolution = Evolution(pool.words, pool.whole, distance, pool.subgroups, incumbent, random)
+    evolution = Evolution(candidates.words, candidates.whole, distance, candidates.subgroups, incumbent, random)
     works = evolution.works()
-    if pool.whole and pool.weight is not None and len(pool.words) == math.comb(code.length, pool.weight):
-        works.append(throttled(by_shortening(code.length, pool.weight, distance, evolution.adopt, random), delay=150))
-    if _is_small(pool):
-        proof = search_exactly(pool.words, pool.subgroups.generators, distance, incumbent, random)
-        works.append(throttled(proof, delay=2, factor=min(max(len(pool.words) / 1000, 0.5), 4)))
-    if pool.whole and incumbent.upper == len(pool.words):
-        works.insert(0, throttled(_keep_all(code, pool.words, distance, incumbent, budget), factor=0.1))
+    if (
+        candidates.whole
+        and candidates.weight is not None
+        and len(candidates.words) == math.comb(code.length, candidates.weight)
+    ):
+        works.append(
+            throttled(by_shortening(code.length, candidates.weight, distance, evolution.adopt, random), delay=150)
+        )
+    if _is_small(candidates):
+        proof = search_exactly(candidates.words, candidates.subgroups.generators, distance, incumbent, random)
+        works.append(throttled(proof, delay=2, factor=min(max(len(candidates.words) / 1000, 0.5), 4)))
+    if candidates.whole and incumbent.upper == len(candidates.words):
+        works.insert(0, throttled(_keep_all(code, candidates.words, distance, incumbent, budget), factor=0.1))
     return works
 
 
@@ -107,8 +113,8 @@ def _keep_all(
     proofs = [scan_pairs(words, code.length, bracket)]
     if isinstance(code, ConstraintCode):
         proofs.append(throttled(narrow(code.system, bracket, budget), delay=20))
-    with contextlib.closing(interleave(proofs)) as turns:
-        for cost in turns:
+    with contextlib.closing(interleave(proofs)) as slices:
+        for cost in slices:
             if bracket.lower >= distance or (bracket.upper or distance) < distance:
                 break
             yield cost
@@ -121,7 +127,7 @@ def _keep_all(
 def _seconds_to_check(size: int, length: int, distance: int) -> float:
     """The check compares all pairs, or those that agree on one of about `distance` blocks of places."""
     by_blocks = (distance + 1) * (300 + size / 2 ** min(16, 0.8 * length / distance))
-    return size * (min(size / 2, by_blocks) * limb_count(length) + 10 * length) / _COMPARISONS_A_SECOND
+    return size * (min(size / 2, by_blocks) * limb_count(length) + 10 * length) / COMPARISONS_A_SECOND
 
 
 def _most_from_a_sample(length: int, distance: int) -> int:
@@ -130,15 +136,15 @@ def _most_from_a_sample(length: int, distance: int) -> int:
 
 
 def _checked(
-    code: ConstraintCode | Codebook, pool: Pool, words: np.ndarray, distance: int, incumbent: Incumbent
+    code: ConstraintCode | Codebook, candidates: Candidates, words: np.ndarray, distance: int, incumbent: Incumbent
 ) -> Subcode:
     """Check the words by means that share nothing with the search. A whole code's distance is already proved."""
-    book, everything = Codebook(words, code.length), pool.whole and len(words) == len(pool.words)
+    book, everything = Codebook(words, code.length), candidates.whole and len(words) == len(candidates.words)
     if everything:
-        valid = np.array_equal(words, pool.words)
+        valid = np.array_equal(words, candidates.words)
     elif isinstance(code, Codebook):
-        keys = sort_keys(pool.words)
-        valid = np.array_equal(pool.words[np.searchsorted(keys, sort_keys(words)) % len(keys)], words)
+        keys = sort_keys(candidates.words)
+        valid = np.array_equal(candidates.words[np.searchsorted(keys, sort_keys(words)) % len(keys)], words)
     else:
         valid = all(code.contains(batch).all() for batch in book.batches(1 + 2**22 // code.length))
     if valid and len(words) > 1 and not (everything and incumbent.proved):

@@ -12,12 +12,9 @@ from codedesign.codes.code import Bounds, ConstraintCode
 from codedesign.codes.families import array_code, kwta_code, net_code
 from codedesign.designs.recipes import best_recipe
 from codedesign.search import census
+from codedesign.search.tuning import COUNTABLE_LENGTH, MAX_ARRAY_LENGTH, REGULAR_A_ROUND
 from codedesign_solvers.core import Budget
 from codedesign_solvers.designs import MAX_ANNEALED_LENGTH, MAX_SUMS, annealed_matrix, central_word
-
-_COUNTABLE_LENGTH = 50
-_MAX_ARRAY_LENGTH = 400
-_REGULAR_A_TURN = 12
 
 
 class Layout(NamedTuple):
@@ -41,24 +38,24 @@ def candidates(length: int, distance: int, seed: int) -> Iterator[tuple[Layout, 
     streams = []
     for layout in _layouts(length, distance):
         short, needed = layout.short_target(length, distance)
-        streams.append((layout, _regular(short, needed, seed), _REGULAR_A_TURN))
+        streams.append((layout, _regular(short, needed, seed), REGULAR_A_ROUND))
         if _can_anneal(short, needed):
             streams.append((layout, _irregular(short, needed, seed), 1))
     while streams:
-        layout, stream, turn = streams.pop(0)
+        layout, stream, share = streams.pop(0)
         taken = 0
-        for candidate in islice(stream, turn):
+        for candidate in islice(stream, share):
             yield layout, candidate
             taken += 1
         if taken:
-            streams.append((layout, stream, turn))
+            streams.append((layout, stream, share))
 
 
 def _layouts(length: int, distance: int) -> list[Layout]:
     """Repeat where the distance is too large to search for, and cut into blocks where the length is, to count."""
 
     def cut(repeats: int) -> Layout:
-        return Layout(-(-length // (repeats * _COUNTABLE_LENGTH)), repeats)
+        return Layout(-(-length // (repeats * COUNTABLE_LENGTH)), repeats)
 
     half = distance // 2
     in_reach = (repeats for repeats in range(1, half) if _can_anneal(*cut(repeats).short_target(length, distance)))
@@ -116,7 +113,7 @@ def _regular(length: int, distance: int, seed: int) -> Iterator[Candidate]:
 
 def _designs(length: int, distance: int) -> Iterator[tuple[str, ConstraintCode]]:
     """Yield arrays and nets of about this length. More axes or classes than the distance needs only lose words."""
-    if length <= _MAX_ARRAY_LENGTH:
+    if length <= MAX_ARRAY_LENGTH:
         for shape in _shapes(length, (distance - 1).bit_length(), 2):
             code = array_code(shape)
             yield str(code.name), code

@@ -13,19 +13,20 @@ from codedesign.search.target_candidates import Layout
 
 @dataclass(frozen=True, eq=False, repr=False)
 class BestCode:
-    """A constraint code with its exact size and distance."""
+    """A constraint `code` with its exact `size`, and the `origin` that says how it was built.
+
+    `proof` holds the distance, two words that attain it and what excludes less. The code is `optimal` if it is proved
+    that no constraint code with the target's length and distance is larger. The search measured `tried` candidates, and
+    passed over `unsettled` more for want of an exact size or distance.
+    """
 
     code: ConstraintCode
     size: int
     proof: Distance
-    """The distance, with two words that attain it and what excludes less."""
     origin: str
     optimal: bool = False
-    """Whether it is proved that no constraint code with the target's length and distance is larger."""
     tried: int = 0
-    """How many candidates were measured."""
     unsettled: int = 0
-    """How many more were passed over, for want of an exact size or distance."""
 
     @property
     def distance(self) -> int:

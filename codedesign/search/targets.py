@@ -3,7 +3,6 @@
 import contextlib
 import math
 import sys
-import time
 from concurrent.futures import Executor
 from dataclasses import replace
 from functools import partial
@@ -16,21 +15,20 @@ from codedesign.analysis.counting import count
 from codedesign.analysis.distance import Distance, minimum_distance
 from codedesign.codes.code import ConstraintCode
 from codedesign.codes.display import bit_string
+from codedesign.search.measuring import measure_all
 from codedesign.search.subcode_bounds import upper_bounds
 from codedesign.search.target_candidates import Candidate, Layout, candidates
 from codedesign.search.target_result import BestCode, laid_out, padded, punctured
+from codedesign.search.tuning import CANDIDATE_SHARES, LEAST_CANDIDATE_SECONDS
 from codedesign.support.arguments import bit_rows, integer
 from codedesign.support.errors import InvalidInput, OutOfTime, TooLarge
 from codedesign.support.journal import Journal
-from codedesign.support.parallel import run_parts
 from codedesign.support.storage import PathLike
 from codedesign_solvers.core import Budget, progress
 
 MAX_LENGTH = 1024
 RECORD_VERSION = 1
 """A journal knows candidates by their numbers, so this must rise whenever their order changes."""
-_SHARES_OF_THE_TIME = 6
-_LEAST_SHARE_SECONDS = 1.0
 
 Record = dict[str, Any]
 """A measured candidate as JSON. One without the distance has size 0 and nothing else."""
@@ -55,10 +53,10 @@ def best_code(
     executor: Executor | None = None,
     journal: PathLike | None = None,
 ) -> BestCode:
-    """Return the largest constraint code found with this length and at least this distance.
+    """Return the largest constraint code found with this `length` and at least this `distance`.
 
     The search stops after `seconds`, or after `effort` candidates. With `seconds=None` the result depends only on the
-    seed and the effort, on any `workers` or `executor`. A killed search resumes from its `journal` file.
+    `seed` and the effort, on any `workers` or `executor`. A killed search resumes from its `journal` file.
 
     >>> best_code(8, 2)
     <BestCode: length 8, 70 words, distance 2, largest; kwta:8>
@@ -74,9 +72,7 @@ def best_code(
         return _every_word(length)
     odd = distance % 2  # an odd distance is the next even one, with a point dropped
     target = length + odd, distance + odd
-    # A copy of the budget starts afresh on a worker, however long it queued, so a cluster also goes by the clock.
-    cutoff = math.inf if executor is None else time.time() + budget.remaining
-    work = partial(_measured, target=target, budget=budget, cutoff=cutoff)
+    work = partial(_measured, target=target, budget=budget)
     job = {"task": "best_code", "record version": RECORD_VERSION, "length": length, "distance": distance, "seed": seed}
     best, most, tried, unsettled, ceiling = None, 0, 0, 0, _ceiling(length, distance)
     with (
@@ -87,9 +83,7 @@ def best_code(
         offered = enumerate(islice(candidates(*target, seed), effort))
         parts = (_Part(number, *offer, finished.done.get(str(number))) for number, offer in offered)
         in_time = takewhile(lambda part: not part.number or not budget.expired, parts)
-        for part in cleanup.enter_context(
-            contextlib.closing(run_parts(work, in_time, workers=workers, executor=executor))
-        ):
+        for part in cleanup.enter_context(contextlib.closing(measure_all(work, in_time, budget, workers, executor))):
             advance(1)
             if part.record is None:
                 unsettled += not budget.expired
@@ -115,12 +109,12 @@ def _every_word(length: int) -> BestCode:
     return BestCode(ConstraintCode(length, []), 2**length, proof, "no constraints", optimal=True)
 
 
-def _measured(part: _Part, target: tuple[int, int], budget: Budget, cutoff: float) -> _Part:
+def _measured(part: _Part, target: tuple[int, int], budget: Budget) -> _Part:
     """Measure a candidate in its share of the time. The first is quick and always fits, so it has no limit."""
     if part.record is not None:
         return part
-    share = max((budget.seconds or 0) / _SHARES_OF_THE_TIME, _LEAST_SHARE_SECONDS)
-    seconds = max(0.0, min(share, budget.remaining, cutoff - time.time()))
+    share = max((budget.seconds or 0) / CANDIDATE_SHARES, LEAST_CANDIDATE_SECONDS)
+    seconds = min(share, budget.remaining)
     own = Budget(seconds if part.number and budget.seconds is not None else None)
     with contextlib.suppress(OutOfTime, TooLarge):
         own.check()
@@ -129,14 +123,11 @@ def _measured(part: _Part, target: tuple[int, int], budget: Budget, cutoff: floa
 
 
 def _record(code: ConstraintCode, needed: int, budget: Budget) -> Record:
-    def left() -> float | None:
-        return budget.seconds_left
-
-    proof = minimum_distance(code, seconds=left())
+    proof = minimum_distance(code, seconds=budget.seconds_left)
     if (proof.upper or needed) < needed or proof.value is None or proof.witness is None:
         return {"size": 0}
     return {
-        "size": count(code, left(), workers=1),
+        "size": count(code, budget.seconds_left, workers=1),
         "shape": code.shape,
         "constraints": [(points, (low, high)) for points, low, high in code.constraints],
         "distance": proof.value,

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import codedesign as cd
-from codedesign.search import subcode_pool
+from codedesign.search import subcode_candidates
 from codedesign.search.subcode_bounds import upper_bounds
 from codedesign_solvers.subcodes import Incumbent
 
@@ -94,7 +94,7 @@ def test_words_of_two_limbs_listed_or_sampled(code, distance):
 
 
 def test_a_part_of_a_code_proves_nothing(monkeypatch):
-    monkeypatch.setattr(subcode_pool, "MAX_LISTED_LIMBS", 20)
+    monkeypatch.setattr(subcode_candidates, "MAX_LISTED_LIMBS", 20)
     found = search(SQUARE, 6, 0.05)
     assert not found.optimal and not found.complete and found.upper > 24
 

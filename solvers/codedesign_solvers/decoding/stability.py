@@ -10,7 +10,7 @@ lane for each of their settings.
 
 import numpy as np
 
-from codedesign_solvers.core import TooLarge, pack, progress, sort_words, unpack
+from codedesign_solvers.core import Budget, pack, progress, sort_words, unpack
 from codedesign_solvers.decoding.tuning import STABILITY_STATES_A_SLICE, STABILITY_STEPS_A_SLICE
 from codedesign_solvers.kernels import kernel, popcount, trailing_zeros
 
@@ -18,7 +18,7 @@ _LANE_POINTS = 6
 
 
 def networks(incidence: np.ndarray, ones: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Return the overlaps and thresholds of one incidence matrix, or of a stack, whose row c asks for `ones[c]`."""
+    """Return the overlaps and thresholds of one incidence matrix, or of several, whose row c asks for `ones[c]`."""
     rows = incidence.astype(np.float32)  # exact up to 2**24
     overlap = (rows.mT @ rows).astype(np.int64)
     diagonal = np.arange(rows.shape[-1])
@@ -26,21 +26,20 @@ def networks(incidence: np.ndarray, ones: np.ndarray) -> tuple[np.ndarray, np.nd
     return overlap, ((2 * ones - 1).astype(np.float32) @ rows).astype(np.int64)
 
 
-def stable_words(overlap: np.ndarray, threshold: np.ndarray, most: int) -> np.ndarray:
-    """Return the stable states, packed and sorted, or raise `TooLarge` on finding more than `most`."""
+def stable_words(overlap: np.ndarray, threshold: np.ndarray, budget: Budget) -> np.ndarray:
+    """Return the stable states, packed and sorted. Each spends one of the budget's `states`."""
     length = len(threshold)
     order = _tightest_first(overlap)
     overlap, threshold = np.ascontiguousarray(overlap[np.ix_(order, order)]), threshold[order]
     found = np.empty(STABILITY_STATES_A_SLICE, np.uint64)
-    slices, state, total = [], 0, 0
+    slices, state = [], 0
     with progress("Searching for stable states", 2**length) as advance:
         while state < 2**length:
             count, reached = _search(overlap, threshold, state, STABILITY_STEPS_A_SLICE, found)
             slices.append(found[:count, None] << np.uint64(64 - length))
             advance(reached - state)
-            state, total = reached, total + count
-            if total > most:
-                raise TooLarge(f"this network has more than {most:,} stable states, which is too many to list")
+            budget.spend("states", count)
+            state = reached
     positions = np.argsort(order)
     return sort_words(np.concatenate([pack(unpack(states, length).take(positions, axis=1)) for states in slices]))
 
@@ -56,7 +55,7 @@ def _tightest_first(overlap: np.ndarray) -> np.ndarray:
 
 
 def sizes_and_distances(overlaps: np.ndarray, thresholds: np.ndarray) -> np.ndarray:
-    """Return for each of a stack of small networks its number of stable states, and their least distance or 0."""
+    """Return for each of several small networks its number of stable states, and their least distance or 0."""
     found = np.empty(2 ** thresholds.shape[1] // 2 + 128, np.uint64)  # no two stable states are neighbours
     return _survey(overlaps, thresholds, found)
 

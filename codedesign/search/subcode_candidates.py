@@ -8,6 +8,13 @@ import numpy as np
 from codedesign.analysis.symmetry import structure
 from codedesign.codes.code import ConstraintCode
 from codedesign.codes.codebook import Codebook
+from codedesign.search.tuning import (
+    LEAST_MILLISECONDS,
+    MAX_LISTED_LIMBS,
+    MAX_ONES_FOR_SYMMETRY,
+    MAX_SAMPLED_LENGTH,
+    SAMPLED_LIMBS,
+)
 from codedesign.support.errors import InvalidInput, OutOfTime, TooLarge
 from codedesign_solvers.core import Budget, distinct_words, limb_count, pack
 from codedesign_solvers.estimation import seems_larger
@@ -16,14 +23,8 @@ from codedesign_solvers.listing import eager_batches
 from codedesign_solvers.structure import find_structure
 from codedesign_solvers.subcodes import MAX_LENGTH, Subgroups
 
-MAX_LISTED_LIMBS = 6_000_000
-_SAMPLED_LIMBS = 2**18
-_MAX_SAMPLED_LENGTH = 2**13
-_MAX_ONES_FOR_SYMMETRY = 2**18
-_LEAST_MILLISECONDS = 200
 
-
-class Pool(NamedTuple):
+class Candidates(NamedTuple):
     words: np.ndarray
     """Packed, sorted and distinct."""
     whole: bool
@@ -35,19 +36,21 @@ class Pool(NamedTuple):
     """The nominal milliseconds that gathering them took."""
 
 
-def gather_pool(
+def gather_candidates(
     code: ConstraintCode | Codebook, milliseconds: float, budget: Budget, random: np.random.Generator
-) -> Pool:
+) -> Candidates:
     """Take all the words if half of `milliseconds` nominal milliseconds is enough, and otherwise a sample."""
     if isinstance(code, Codebook):
         words = distinct_words(code.packed)
-        return Pool(words, True, _weight(words), _book_subgroups(code, words, budget, random), words.size / 20_000)
-    milliseconds, limbs = max(milliseconds, _LEAST_MILLISECONDS), limb_count(code.length)
+        return Candidates(
+            words, True, _weight(words), _book_subgroups(code, words, budget, random), words.size / 20_000
+        )
+    milliseconds, limbs = max(milliseconds, LEAST_MILLISECONDS), limb_count(code.length)
     room, found = MAX_LISTED_LIMBS // limbs, None
     if 2 ** min(code.length, 64) > room and seems_larger(code.system, room, budget):
-        room = _SAMPLED_LIMBS // limbs
+        room = SAMPLED_LIMBS // limbs
         with contextlib.suppress(TooLarge, OutOfTime):
-            if code.length <= _MAX_SAMPLED_LENGTH:
+            if code.length <= MAX_SAMPLED_LENGTH:
                 found = _sampled(code, room, min(milliseconds / 5, 2000), _share(budget, 0.4), random)
     words, whole, cost = found or _listed(code, room, milliseconds, budget)
     bounds = {constraint[:] for constraint in code.constraints}
@@ -57,8 +60,8 @@ def gather_pool(
     if not whole:
         with contextlib.suppress(OutOfTime):
             weight = _weight(words) if find_structure(code.system, budget).partitions else None
-        words = whole_orbits(words, subgroups.some_elements(_SAMPLED_LIMBS // words.size))
-    return Pool(distinct_words(words), whole, weight, subgroups, cost)
+        words = whole_orbits(words, subgroups.some_elements(SAMPLED_LIMBS // words.size))
+    return Candidates(distinct_words(words), whole, weight, subgroups, cost)
 
 
 def _weight(words: np.ndarray) -> int | None:
@@ -77,7 +80,7 @@ def _listed(code: ConstraintCode, room: int, milliseconds: float, budget: Budget
             found.append(batch)
             count += len(batch)
             cost += 1 if batch.size >= 2**15 else 10  # a full batch ends its slice early
-            late = cost > _LEAST_MILLISECONDS and (cost > milliseconds / 2 or half_time.expired)
+            late = cost > LEAST_MILLISECONDS and (cost > milliseconds / 2 or half_time.expired)
             if count > room or (late and (count or cost > milliseconds)):
                 break
         else:
@@ -107,7 +110,7 @@ def _subgroups(
 ) -> Subgroups:
     """Symmetry only helps, so go without where it is costly to find."""
     ones = code.weights.sum() if isinstance(code, Codebook) else 0
-    if code.length <= MAX_LENGTH and ones <= _MAX_ONES_FOR_SYMMETRY:
+    if code.length <= MAX_LENGTH and ones <= MAX_ONES_FOR_SYMMETRY:
         with contextlib.suppress(TooLarge, OutOfTime):
             return Subgroups(symmetry_group(structure(code), budget=_share(budget, 0.5)), complement, random)
     return _no_symmetry(code.length, random)
