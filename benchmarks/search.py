@@ -12,7 +12,7 @@ from codedesign.search import census
 
 
 def search_afresh() -> object:
-    census._census.cache_clear()
+    census._finished.clear()
     assert len(cd.search_nets(7, classes=3, workers=1)) == 147
 
 

@@ -20,7 +20,7 @@ def check_latin(squares: Any) -> np.ndarray:
     >>> check_latin([["a", "b"], ["b", "a"]]).tolist()
     [[[0, 1], [1, 0]]]
     """
-    given = _as_squares(squares)
+    given = as_squares(squares)
     order = given.shape[-1]
     check_cells(order, len(given) + 2)
     renamed = np.empty(given.shape, np.int64)
@@ -107,7 +107,8 @@ def _shown(value: Any, array: np.ndarray | None) -> str:
     return f"an array of shape {array.shape} and type {array.dtype}" if array.ndim > 1 else reprlib.repr(value)
 
 
-def _as_squares(squares: Any) -> np.ndarray:
+def as_squares(squares: Any) -> np.ndarray:
+    """Return one square or several as an array (count, n, n), without checking the symbols."""
     array = _rectangular(squares)
     if array is None or array.ndim not in (2, 3) or array.dtype.kind not in "iufUS" or not array.shape[-1]:
         raise InvalidInput(f"give a square as n rows of n symbols, or a list of such, not {_shown(squares, array)}")
@@ -135,7 +136,7 @@ def _latin_fault(square: np.ndarray) -> str:
 
 
 def _passes(check: Any, squares: Any) -> bool:
-    given = _as_squares(squares)  # what cannot be read as squares is an error, not a "no"
+    given = as_squares(squares)  # what cannot be read as squares is an error, not a "no"
     try:
         check(given)
     except TooLarge:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from codedesign.designs.existence import why_no_net
-from codedesign.designs.latin import are_orthogonal
+from codedesign.designs.latin import are_orthogonal, as_squares
 from codedesign.designs.nets import Net
 from codedesign.support.arguments import integer
 from codedesign.support.errors import DoesNotExist, TooLarge
@@ -29,15 +29,15 @@ def transversals(squares: Any, limit: int | None = None, *, seconds: float | Non
     """
     budget, design = Budget(seconds), _as_net(squares)
     limit = None if limit is None else integer("limit", limit, 0, MAX_LISTED)
-    found = [np.empty((0, design.order), np.int64)]
+    found = [np.empty((0, design.order), np.int16)]
     with progress("listing transversals") as advance:
         for listed in _gather(design, found, np.random.default_rng(0)):  # in natural order, large tables stall
             if limit is not None and listed >= limit:
                 break
             budget.check()
             advance(len(found[-1]))
-    columns = np.concatenate(found)[:limit] % design.order
-    return columns[np.lexsort(columns.T[::-1])]
+    columns = (np.concatenate(found)[:limit] - np.arange(0, design.order**2, design.order, np.int16)).astype(np.uint8)
+    return columns[np.lexsort(columns.T[::-1])].astype(np.int64)
 
 
 def count_transversals(squares: Any, *, seconds: float | None = None) -> int:
@@ -94,10 +94,10 @@ def extension_search(design: Net, random: np.random.Generator) -> Iterator[Net |
 
 
 def _as_net(squares: Any) -> Net:
-    design = squares.on_grid() if isinstance(squares, Net) else Net.from_squares(squares)
-    if design.order > MAX_ORDER:
-        raise TooLarge(f"transversals and mates are searched for up to order {MAX_ORDER}, not {design.order}")
-    return design
+    order = squares.order if isinstance(squares, Net) else as_squares(squares).shape[-1]
+    if order > MAX_ORDER:  # before the squares are checked, which takes long at large orders
+        raise TooLarge(f"transversals and mates are searched for up to order {MAX_ORDER}, not {order}")
+    return squares.on_grid() if isinstance(squares, Net) else Net.from_squares(squares)
 
 
 def _transversal_batches(design: Net, random: np.random.Generator | None = None) -> Iterator[np.ndarray]:
@@ -105,6 +105,7 @@ def _transversal_batches(design: Net, random: np.random.Generator | None = None)
     if _excluded_by_parity(design):
         return
     points = np.arange(design.order**2) if random is None else random.permutation(design.order**2)
+    points = points.astype(np.int16)  # there are at most 2¹⁴, and millions of transversals are stored
     lines_through = design.labels.T + design.order * np.arange(design.classes)
     for batch in exact_covers(lines_through[points], design.classes * design.order):
         yield np.sort(points[batch], axis=1)
@@ -125,7 +126,7 @@ def _gather(design: Net, found: list[np.ndarray], random: np.random.Generator | 
 
 
 def _partitions(design: Net, random: np.random.Generator | None) -> Iterator[Net | None]:
-    found = [np.empty((0, design.order), np.int64)]
+    found = [np.empty((0, design.order), np.int16)]
     yield from (None for _ in _gather(design, found, random))
     lines = np.concatenate(found)
     for batch in exact_covers(lines, design.order**2):

@@ -90,6 +90,6 @@ def layout_formula(
     """
     import sympy
 
-    side = sympy.Symbol("N" if family == "hypercube" else "n", integer=True, positive=True)
+    side = sympy.Symbol("N" if choice("family", family, FAMILIES) == "hypercube" else "n", integer=True, positive=True)
     width, height = map(sympy.expand, family_size(family, degree, side, Style(case, bus, processor)))
     return LayoutFormula(side, width, height, sympy.expand(width * height))

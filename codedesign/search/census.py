@@ -20,6 +20,8 @@ from codedesign_solvers.core import UNLIMITED, Budget
 
 MAX_ORDER = 9
 
+_finished: dict[tuple[int, int], list["Found"]] = {}
+
 
 class Found(NamedTuple):
     net: Net
@@ -65,17 +67,34 @@ def inequivalent_nets(order: int, classes: int) -> Census:
     order, classes = integer("order", order, 2), integer("classes", classes, 1)
     if order > MAX_ORDER:
         raise TooLarge(f"nets are enumerated up to order {MAX_ORDER}, not {order}; search_nets samples larger ones")
+    found = list(census_nets(order, classes))
+    return Census(tuple(one.net for one in found), tuple(one.origin for one in found), *coverage(order, classes))
+
+
+def census_nets(order: int, classes: int, budget: Budget = UNLIMITED) -> Iterator[Found]:
+    """Yield the nets of a census as they turn up, or raise `OutOfTime`. A finished census is remembered."""
     if classes > order + 1:
         require_net(order, classes, f"net with {classes} classes")
-    found = _census(order, classes)
-    exhaustive = _covers_every_net(order, classes)
-    scope = f"every net of order {order}" if exhaustive else f"every subnet of every plane of order {order}"
-    return Census(tuple(one.net for one in found), tuple(one.origin for one in found), exhaustive, scope)
+    if (order, classes) in _finished:
+        yield from _finished[order, classes]
+        return
+    seen, nets = SeenNets(), []
+    for found in _candidates(order, classes, budget):
+        if seen.add(found.net):
+            nets.append(found)
+            yield found
+        budget.check()
+    _finished[order, classes] = nets
 
 
-def _covers_every_net(order: int, classes: int) -> bool:
-    """At orders 8 and 9 this rests on the published classifications of the planes: one, and four."""
-    return order <= latin_census.MAX_ORDER or classes <= 2 or completes_to_plane(order, classes)
+def coverage(order: int, classes: int) -> tuple[bool, str]:
+    """Say whether a census has every net, and in words which it has.
+
+    At orders 8 and 9 this rests on the published classifications of the planes: one, and four.
+    """
+    if order <= latin_census.MAX_ORDER or classes <= 2 or completes_to_plane(order, classes):
+        return True, f"every net of order {order}"
+    return False, f"every subnet of every plane of order {order}"
 
 
 def standard_subnets(order: int, classes: int, budget: Budget = UNLIMITED) -> Iterator[Found]:
@@ -92,13 +111,7 @@ def plane_subnet(whole: Net, kind: str, line: int, chosen: Sequence[int]) -> Fou
     return Found(whole.select(chosen).on_grid(), f"{kind} plane, line {line}, classes {listed(chosen)}")
 
 
-@functools.cache
-def _census(order: int, classes: int) -> tuple[Found, ...]:
-    seen = SeenNets()
-    return tuple(found for found in _candidates(order, classes) if seen.add(found.net))
-
-
-def _candidates(order: int, classes: int) -> Iterator[Found]:
+def _candidates(order: int, classes: int, budget: Budget) -> Iterator[Found]:
     if classes <= best_recipe(order).classes:
         yield from standard_subnets(order, classes)
     if classes <= 2:
@@ -110,7 +123,7 @@ def _candidates(order: int, classes: int) -> Iterator[Found]:
         for index, main_class in enumerate(latin_census.main_classes(order)):
             yield Found(Net.from_squares(main_class.square), f"main class {index}")
     else:  # without its last class, a net is equivalent to one in the previous census
-        for smaller in _census(order, classes - 1):
+        for smaller in census_nets(order, classes - 1, budget):
             yield from (Found(larger, f"{smaller.origin} with a mate") for larger in extensions(smaller.net))
 
 

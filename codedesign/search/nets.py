@@ -4,7 +4,7 @@ import sys
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Executor
 from functools import partial
-from itertools import chain, islice, takewhile
+from itertools import islice
 from typing import NamedTuple
 
 from codedesign.codes.code import Bounds, ConstraintCode, checked_bounds
@@ -16,9 +16,9 @@ from codedesign.search.measuring import measure_all
 from codedesign.search.net_measurement import RECORD_VERSION, Part, Record, measured
 from codedesign.search.net_results import NetEntry, NetSearch, merit
 from codedesign.search.net_samples import sample_nets
-from codedesign.search.tuning import CENSUS_NET_SECONDS, SAMPLING_SECONDS, SAMPLING_SHARES
+from codedesign.search.tuning import CENSUS_NET_SECONDS, LEAST_CENSUS_SECONDS, SAMPLING_SECONDS, SAMPLING_SHARES
 from codedesign.support.arguments import integer, real
-from codedesign.support.errors import TooLarge
+from codedesign.support.errors import OutOfTime, TooLarge
 from codedesign.support.journal import Journal
 from codedesign.support.storage import PathLike
 from codedesign_solvers.core import Budget, progress
@@ -90,15 +90,21 @@ def search_nets(
 
 
 def _census(order: int, class_counts: list[int], budget: Budget) -> _Supply:
-    """List the nets with each number of classes, which takes a fraction of a second, while time remains."""
-    first, *later = class_counts
-    in_time = takewhile(lambda _: not budget.expired, later)
-    lists = [census.inequivalent_nets(order, classes) for classes in chain([first], in_time)]
-    nets = [found for one in lists for found in map(census.Found, one, one.origins)]
-    weakest = min(lists, key=lambda one: one.exhaustive)
-    if len(lists) < len(class_counts):
-        return _Supply(nets, len(nets), False, f"{weakest.scope} with up to {class_counts[len(lists) - 1]} classes")
-    return _Supply(nets, len(nets), weakest.exhaustive, weakest.scope)
+    """List the nets with each number of classes while time remains. The first list always has a moment."""
+    nets: list[census.Found] = []
+    coverages: list[tuple[bool, str]] = []
+    listing = Budget(max(budget.remaining, LEAST_CENSUS_SECONDS))
+    for classes in class_counts:
+        if coverages and budget.expired:
+            return _Supply(nets, len(nets), False, f"{min(coverages)[1]} with up to {classes - 1} classes")
+        coverages.append(census.coverage(order, classes))
+        try:
+            nets.extend(census.census_nets(order, classes, listing))
+        except OutOfTime:
+            if not nets:
+                raise
+            return _Supply(nets, len(nets), False, f"the nets of order {order} that were listed in the time")
+    return _Supply(nets, len(nets), *min(coverages))
 
 
 def _samples(order: int, class_counts: list[int], seed: int, budget: Budget) -> _Supply:

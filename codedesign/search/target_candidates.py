@@ -1,5 +1,6 @@
 """The codes that a search by target tries, in an order that the seed fixes. Each has words of one weight."""
 
+import contextlib
 import math
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -13,6 +14,7 @@ from codedesign.codes.families import array_code, kwta_code, net_code
 from codedesign.designs.recipes import best_recipe
 from codedesign.search import census
 from codedesign.search.tuning import COUNTABLE_LENGTH, MAX_ARRAY_LENGTH, REGULAR_A_ROUND
+from codedesign.support.errors import OutOfTime
 from codedesign_solvers.core import Budget
 from codedesign_solvers.designs import MAX_ANNEALED_LENGTH, MAX_SUMS, annealed_matrix, central_word
 
@@ -33,22 +35,24 @@ class Candidate(NamedTuple):
     build: Callable[[Budget], ConstraintCode]
 
 
-def candidates(length: int, distance: int, seed: int) -> Iterator[tuple[Layout, Candidate]]:
-    """Yield candidates for an even distance, without end if irregular systems are in reach. The first always fits."""
+def candidates(length: int, distance: int, seed: int, budget: Budget) -> Iterator[tuple[Layout, Candidate]]:
+    """Yield candidates for an even distance, until time runs out or there are no more. The first always fits."""
     streams = []
     for layout in _layouts(length, distance):
         short, needed = layout.short_target(length, distance)
-        streams.append((layout, _regular(short, needed, seed), REGULAR_A_ROUND))
+        streams.append((layout, _regular(short, needed, seed, budget), REGULAR_A_ROUND))
         if _can_anneal(short, needed):
             streams.append((layout, _irregular(short, needed, seed), 1))
-    while streams:
-        layout, stream, share = streams.pop(0)
-        taken = 0
-        for candidate in islice(stream, share):
-            yield layout, candidate
-            taken += 1
-        if taken:
-            streams.append((layout, stream, share))
+    with contextlib.suppress(OutOfTime):
+        while streams:
+            layout, stream, share = streams.pop(0)
+            taken = 0
+            for candidate in islice(stream, share):
+                yield layout, candidate
+                budget.check()
+                taken += 1
+            if taken:
+                streams.append((layout, stream, share))
 
 
 def _layouts(length: int, distance: int) -> list[Layout]:
@@ -89,17 +93,17 @@ def _centred(matrix: np.ndarray, random: np.random.Generator, budget: Budget) ->
     return ConstraintCode(matrix.shape[1], zip(map(np.flatnonzero, matrix), sums, strict=True))
 
 
-def _regular(length: int, distance: int, seed: int) -> Iterator[Candidate]:
+def _regular(length: int, distance: int, seed: int, budget: Budget) -> Iterator[Candidate]:
     """Yield the designs with k near half, which are nearly always best, and then with every other k and with ranges."""
     if distance == 2:
         yield Candidate(f"kwta:{length}", partial(_as_it_is, kwta_code(length)))
         return
-    for origin, code in _designs(length, distance):
+    for origin, code in _designs(length, distance, budget):
         if code.length <= length:
             yield Candidate(origin, partial(_as_it_is, code))
         cut = f" cut to {length} points" if code.length > length else ""
         yield Candidate(f"{origin}{cut}, with a k for each line", partial(_recentred, code, length, seed))
-    for origin, code in _designs(length, distance):
+    for origin, code in _designs(length, distance, budget):
         sides = {len(constraint.points) for constraint in code.constraints}
         if code.length <= length and len(sides) == 1:
             half = sides.pop() // 2
@@ -111,7 +115,7 @@ def _regular(length: int, distance: int, seed: int) -> Iterator[Candidate]:
             )
 
 
-def _designs(length: int, distance: int) -> Iterator[tuple[str, ConstraintCode]]:
+def _designs(length: int, distance: int, budget: Budget) -> Iterator[tuple[str, ConstraintCode]]:
     """Yield arrays and nets of about this length. More axes or classes than the distance needs only lose words."""
     if length <= MAX_ARRAY_LENGTH:
         for shape in _shapes(length, (distance - 1).bit_length(), 2):
@@ -120,10 +124,9 @@ def _designs(length: int, distance: int) -> Iterator[tuple[str, ConstraintCode]]
     for order in sorted({math.isqrt(length), math.isqrt(length - 1) + 1}):
         if 3 <= order <= census.MAX_ORDER:
             for classes in range(min(distance // 2, best_recipe(order).classes), 2, -1):
-                nets = census.inequivalent_nets(order, classes)
-                for net, origin in zip(nets, nets.origins, strict=True):
-                    described = f"a net of order {order} with {classes} classes ({origin})"
-                    yield origin if origin.startswith("net:") and " " not in origin else described, net_code(net)
+                for found in census.census_nets(order, classes, budget):
+                    described = f"a net of order {order} with {classes} classes ({found.origin})"
+                    yield found.name or described, net_code(found.net)
 
 
 def _shapes(length: int, axes: int, least: int) -> Iterator[tuple[int, ...]]:

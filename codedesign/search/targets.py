@@ -1,12 +1,12 @@
 """Search the families and irregular systems for the largest constraint code with a given length and distance."""
 
-import contextlib
 import math
 import sys
 from concurrent.futures import Executor
+from contextlib import ExitStack, closing, suppress
 from dataclasses import replace
 from functools import partial
-from itertools import islice, takewhile
+from itertools import islice
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -75,15 +75,10 @@ def best_code(
     work = partial(_measured, target=target, budget=budget)
     job = {"task": "best_code", "record version": RECORD_VERSION, "length": length, "distance": distance, "seed": seed}
     best, most, tried, unsettled, ceiling = None, 0, 0, 0, _ceiling(length, distance)
-    with (
-        Journal(journal, job) as finished,
-        progress("Trying codes", effort) as advance,
-        contextlib.ExitStack() as cleanup,
-    ):
-        offered = enumerate(islice(candidates(*target, seed), effort))
+    with Journal(journal, job) as finished, progress("Trying codes", effort) as advance, ExitStack() as cleanup:
+        offered = enumerate(islice(candidates(*target, seed, budget), effort))
         parts = (_Part(number, *offer, finished.done.get(str(number))) for number, offer in offered)
-        in_time = takewhile(lambda part: not part.number or not budget.expired, parts)
-        for part in cleanup.enter_context(contextlib.closing(measure_all(work, in_time, budget, workers, executor))):
+        for part in cleanup.enter_context(closing(measure_all(work, parts, budget, workers, executor))):
             advance(1)
             if part.record is None:
                 unsettled += not budget.expired
@@ -116,7 +111,7 @@ def _measured(part: _Part, target: tuple[int, int], budget: Budget) -> _Part:
     share = max((budget.seconds or 0) / CANDIDATE_SHARES, LEAST_CANDIDATE_SECONDS)
     seconds = min(share, budget.remaining)
     own = Budget(seconds if part.number and budget.seconds is not None else None)
-    with contextlib.suppress(OutOfTime, TooLarge):
+    with suppress(OutOfTime, TooLarge):
         own.check()
         return part._replace(record=_record(part.candidate.build(own), part.layout.short_target(*target)[1], own))
     return part

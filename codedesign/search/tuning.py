@@ -2,6 +2,7 @@
 
 # Nets
 CENSUS_NET_SECONDS = 60.0  # the default time for one net of a census
+LEAST_CENSUS_SECONDS = 0.5  # the time that listing a census always has
 SAMPLING_SECONDS, SAMPLING_SHARES = 60.0, 10  # past the census: the default time, of which one net has one share
 ESTIMATE_SECONDS = 10.0  # the most for one estimate of a size
 SLICES_FOR_A_MATE = 100  # * slices of the exact cover search before another random net is tried
