@@ -1,3 +1,5 @@
+import itertools
+import math
 import pickle
 
 import numpy as np
@@ -46,6 +48,26 @@ def test_slices_lose_and_repeat_nothing(monkeypatch, limit, value, k):
     monkeypatch.setattr(stability, limit, value)
     code = cd.net_code(4, 5, k=k)
     assert np.array_equal(cd.stable_states(code), stable_by_definition(code))
+
+
+@pytest.mark.parametrize("k", [0, 1, 2, 39, 40])
+def test_the_largest_fields_on_the_most_points(k):
+    states = cd.stable_states(cd.ConstraintCode(40, [(range(40), k)] * 2048))
+    assert np.array_equal(states, cd.codewords(cd.kwta_code(40, k)))
+
+
+@pytest.mark.slow
+def test_the_largest_network_is_the_product_of_its_parts():
+    parts = [cd.random_code(10, 512, 4, k=1, seed=seed) for seed in range(4)]
+    moved = [(np.add(c.points, 10 * place), c.low) for place, part in enumerate(parts) for c in part.constraints]
+    expected = [np.concatenate(each) for each in itertools.product(*map(stable_by_definition, parts))]
+    assert len(expected) > 1 and np.array_equal(cd.stable_states(cd.ConstraintCode(40, moved)), expected)
+
+
+@pytest.mark.parametrize(("length", "k"), [(1, 1), (2, 1), (6, 3), (7, 3), (24, 1), (24, 12)])
+def test_a_study_of_the_most_constraints(length, k):
+    (trial,) = cd.random_study(length, 256, length, k, trials=1).trials[256].tolist()
+    assert trial == (math.comb(length, k), 2 * (length > 1), length)
 
 
 def test_refusals(monkeypatch):

@@ -67,6 +67,7 @@ def test_any_k_against_brute_force(k):
 
 
 def test_running_out_of_time_is_not_an_empty_code():
+    cd.inequivalent_nets(7, 4)  # or the list itself might be cut short
     result = cd.search_nets(7, classes=4, seconds=0)
     assert len(result) == 7 and not result.exhaustive and "7 without" in result.scope
     assert all(entry.size is None and not entry.settled for entry in result)

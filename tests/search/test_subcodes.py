@@ -74,6 +74,19 @@ def test_bounds_admit_known_codes():
     assert min(upper_bounds(23, 7, None))[0] == 4096
 
 
+def test_bounds_admit_every_code_in_the_table():
+    for length, distance, weight in itertools.product(range(6, 29, 3), range(4, 20, 2), range(15)):
+        if weight <= length and (record := cd.known_record(length, distance, weight)):
+            assert min(upper_bounds(length, distance, weight))[0] >= record.lower
+
+
+@pytest.mark.parametrize("length", [63, 64, 65, 128, 512, 513])
+def test_disjoint_pairs_at_the_edges_of_limbs_and_of_symmetry(length):
+    code = cd.kwta_code(length, 2)
+    found = search(code, 4, 20)
+    assert (len(found), found.optimal) == (length // 2, True) and np.asarray(found).sum(axis=0).max() == 1
+
+
 def test_a_checksum_keeps_a_seventh_of_the_6x6_code():
     assert len(search(cd.hypercube_code(6), 6, 20, goal=297_200 // 7)) >= 297_200 // 7
 

@@ -44,6 +44,25 @@ def test_repeats_and_blocks_by_brute_force():
     check_by_brute_force(laid_out(search(3, 2, 1), Layout(2, 3)))
 
 
+def test_the_longest_targets():
+    assert cd.best_code(1024, 2).size == math.comb(1024, 512)
+    found = search(1024, 1023, 1)
+    assert (found.size, found.optimal, found.distance) == (2, True, 1024)
+
+
+@pytest.mark.parametrize(("length", "distance"), [(4, 2), (5, 2), (5, 3), (6, 3), (6, 4), (7, 5)])
+def test_no_random_code_passes_the_bound_that_proves_a_code_largest(length, distance):
+    random, ceiling = np.random.default_rng(length), targets._ceiling(length, distance)
+    every = np.arange(2**length)
+    for _ in range(300):
+        words, inside = every, random.integers(2**length, size=2)
+        for points in random.integers(2**length, size=random.integers(1, 6)):
+            ones = np.bitwise_count(inside & points)
+            words = words[np.isin(np.bitwise_count(words & points), range(ones.min(), ones.max() + 1))]
+        apart = np.bitwise_count(words[:, None] ^ words)
+        assert len(words) <= ceiling or apart[apart > 0].min() < distance
+
+
 def test_what_is_proved_largest():
     assert [cd.best_code(*target).size for target in [(20, 1), (20, 2), (9, 9)]] == [2**20, math.comb(20, 10), 2]
     assert cd.best_code(20, 2).optimal and not search(16, 4, 3).optimal

@@ -6,9 +6,8 @@ import pytest
 from sympy.combinatorics import Permutation, PermutationGroup
 
 import codedesign as cd
-from codedesign_solvers.core import UNLIMITED, unpack
-from codedesign_solvers.designs import annealed_matrix
-from codedesign_solvers.groups import symmetry_group, whole_orbits
+from codedesign_solvers.core import pack, unpack
+from codedesign_solvers.groups import generated, symmetry_group, whole_orbits
 from codedesign_solvers.subcodes import Incumbent, Packing, Subgroups, conflicts, exact, good_orbits
 
 
@@ -81,8 +80,32 @@ def test_the_exact_search_alone_with_symmetry_all_the_way(code, distance, monkey
     assert least_distance(unpack(incumbent.words(), code.length)) >= distance
 
 
-@pytest.mark.parametrize(("length", "terms"), [(4, 1), (20, 1), (18, 2), (8, 3), (16, 3), (14, 4)])
-def test_annealing_keeps_sums_distinct(length, terms):
-    matrix = annealed_matrix(length, terms, 200, np.random.default_rng(length), UNLIMITED)
-    sums = [tuple(matrix[:, chosen].sum(axis=1)) for chosen in itertools.combinations(range(length), terms)]
-    assert len(set(sums)) == len(sums) and matrix[0].all()
+@pytest.mark.parametrize("length", [63, 64, 65, 512])
+def test_the_sieve_at_the_edge_of_a_limb(length):
+    """Reflecting and complementing a word leaves it at twice the number of its mirrored pairs that agree."""
+    reflection = np.array([[*range(length)[::-1], length + 1, length]], np.int32)
+    words = np.random.default_rng(length).integers(2, size=(300, length), dtype=np.uint8)
+    found = finish(good_orbits(pack(words), generated(reflection, 2).elements, length // 2, False))
+    assert np.array_equal(unpack(found.words, length), words[(words == words[:, ::-1]).sum(axis=1) >= length // 2])
+
+
+def test_the_deepest_clique_in_the_largest_matrix():
+    words = cd.codewords(cd.ConstraintCode(11, [])).packed
+    assert len(words) == exact.MAX_MATRIX_SIDE
+    incumbent, no_generators = Incumbent(words[:1], 2**12, ""), np.zeros((0, 13), np.int32)
+    incumbent.size = len(words) - 1  # spares reporting each smaller clique
+    finish(exact.search_exactly(words, no_generators, 1, incumbent, np.random.default_rng(0)))
+    assert incumbent.upper == len(words) and np.array_equal(incumbent.words(), words)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_branching_on_orbits_loses_no_clique(seed, monkeypatch):
+    """The words are a few orbits of a random group, so that stabilisers are small and orbits unequal."""
+    monkeypatch.setattr(exact, "WORTH_SYMMETRY", 1)
+    random, group = np.random.default_rng(seed), random_group(cd.kwta_code(10), True, 3 * seed + seed % 2)
+    seeds = random.integers(2, size=(1 + 50 // group.order, 10), dtype=np.uint8)
+    words, distance = whole_orbits(pack(seeds), group.elements), 4 + seed % 2
+    incumbent = Incumbent(words[:1], 2**10, "")
+    finish(exact.search_exactly(words, group.generators, distance, incumbent, random))
+    far = np.bitwise_count(words ^ words.T) >= distance
+    assert incumbent.size == incumbent.upper == networkx.max_weight_clique(networkx.from_numpy_array(far), None)[1]
