@@ -86,6 +86,7 @@ def classes(
         )
 
     system = owner.system.distinct() if group is None and isinstance(owner, ConstraintCode) else None
+    budget.afford(system.reading_seconds if system else 0)
     asked = Classification(code.length, system, words, generators, axis_swaps, complement)
     source, orbits = CLASSIFIERS.choose(asked, budget, method)[1]
     return [WordClass(size, word, source) for word, size in orbits]

@@ -14,7 +14,8 @@ from codedesign.support.arguments import integer
 from codedesign.support.errors import TooLarge
 from codedesign.support.parallel import worker_count
 from codedesign.support.storage import PathLike
-from codedesign_solvers.core import UNLIMITED, Budget, limb_count, progress, sort_words, unpack
+from codedesign_solvers.core import UNLIMITED, Budget, System, limb_count, progress, sort_words, unpack
+from codedesign_solvers.estimation import seems_larger
 from codedesign_solvers.listing import LISTERS, Lister, batches, choose_lister, eager_batches
 
 MAX_BYTES = 2**31
@@ -23,6 +24,7 @@ MAX_BYTES = 2**31
 _UNCHECKED_SECONDS = 0.05
 _UNCHECKED_BYTES = 2**24
 _UNCHECKED_LENGTH = 200
+_SORTING_SECONDS_A_LIMB = 1e-8
 
 
 def codewords(
@@ -48,20 +50,20 @@ def codewords(
     """
     system, budget, workers = require_code(code).system, Budget(seconds), worker_count(workers)
     method = LISTERS.checked(method)
+    gatherer = _Gatherer(system, budget)
     if limit is not None:
         limit = integer("limit", limit)
-        source = eager_batches(system, budget) if method == "auto" else batches(system, budget, method)
-        found = _gather(code, source, budget, limit)
+        found = gatherer.join(
+            eager_batches(system, budget) if method == "auto" else batches(system, budget, method), limit
+        )
     else:
         if code.length > _UNCHECKED_LENGTH:
-            _require_room(code, 0, None, budget)
+            gatherer.require_room(0)
         lister = choose_lister(system, budget, method)
-        work = functools.partial(_list_part, code, lister, budget)
+        work = functools.partial(gatherer.list_part, lister)
         with open_journal(journal, "listing", code) as finished:
             parts = finish_parts("Listing", lister, work, budget, journal=finished, workers=workers, executor=executor)
-            found = _gather(
-                code, (np.reshape(np.asarray(part, np.uint64), (-1, _limbs(code))) for part in parts), budget
-            )
+            found = gatherer.join(np.reshape(np.asarray(part, np.uint64), (-1, gatherer.limbs)) for part in parts)
     kept = found[:limit]
     return Codebook(sort_words(kept), code.length, code=code, complete=len(kept) == len(found))
 
@@ -84,40 +86,38 @@ def stream(
     return pieces if packed else (unpack(piece, code.length) for piece in pieces)
 
 
-def _limbs(code: ConstraintCode) -> int:
-    return limb_count(code.length)
+class _Gatherer:
+    """Joins batches. Once the work proves long or large, it makes sure that the result will fit."""
 
+    def __init__(self, system: System, budget: Budget) -> None:
+        self._system, self._budget, self.limbs = system, budget, limb_count(system.length)
+        self._room = MAX_BYTES // (8 * self.limbs)
 
-def _list_part(code: ConstraintCode, lister: Lister, budget: Budget, part: int) -> np.ndarray:
-    return _gather(code, lister.words(part, budget), budget)
+    def list_part(self, lister: Lister, part: int) -> np.ndarray:
+        return self.join(lister.words(part, self._budget))
 
+    def join(self, source: Iterable[np.ndarray], limit: int | None = None) -> np.ndarray:
+        """Stop once the words pass `limit`."""
+        found, words, started = [np.zeros((0, self.limbs), np.uint64)], 0, time.monotonic()
+        with progress("Listing", limit) as advance:
+            for batch in source:
+                found.append(batch)
+                words += len(batch)
+                advance(len(batch))
+                if limit is not None and words > limit:
+                    break
+                if 8 * self.limbs * words > _UNCHECKED_BYTES or time.monotonic() - started > _UNCHECKED_SECONDS:
+                    self.require_room(words, limit)
+        self._budget.afford(words * self.limbs * _SORTING_SECONDS_A_LIMB)
+        return np.concatenate(found)
 
-def _gather(code: ConstraintCode, source: Iterable[np.ndarray], budget: Budget, limit: int | None = None) -> np.ndarray:
-    """Join batches until they pass `limit`. Once the work proves long or large, make sure that the result will fit."""
-    found, words, started = [np.zeros((0, _limbs(code)), np.uint64)], 0, time.monotonic()
-    with progress("Listing", limit) as advance:
-        for batch in source:
-            found.append(batch)
-            words += len(batch)
-            advance(len(batch))
-            if limit is not None and words > limit:
-                break
-            if 8 * _limbs(code) * words > _UNCHECKED_BYTES or time.monotonic() - started > _UNCHECKED_SECONDS:
-                _require_room(code, words, limit, budget)
-    return np.concatenate(found)
+    def require_room(self, words: int, limit: int | None = None) -> None:
+        if words > self._room or ((limit is None or limit > self._room) and self._seems_too_large):
+            raise TooLarge(
+                f"this code appears to have more than the {self._room:,} words that fit in {MAX_BYTES >> 30} GiB; "
+                "take some with limit, go through them all with stream, or get their number with count"
+            )
 
-
-def _require_room(code: ConstraintCode, words: int, limit: int | None, budget: Budget) -> None:
-    room = MAX_BYTES // (8 * _limbs(code))
-    if words > room or ((limit is None or limit > room) and _seems_larger(code, room, budget)):
-        raise TooLarge(
-            f"this code appears to have more than the {room:,} words that fit in {MAX_BYTES >> 30} GiB; "
-            "take some with limit, go through them all with stream, or get their number with count"
-        )
-
-
-@functools.lru_cache(16)  # asked after every batch, by each of the listings under way
-def _seems_larger(code: ConstraintCode, size: int, budget: Budget) -> bool:
-    from codedesign_solvers.estimation import seems_larger
-
-    return seems_larger(code.system, size, budget)
+    @functools.cached_property
+    def _seems_too_large(self) -> bool:
+        return seems_larger(self._system, self._room, self._budget)

@@ -78,6 +78,7 @@ def equivalent(
         require_code(code_b if isinstance(code_a, Codebook) else code_a)
         raise InvalidInput("compare two codes or two codebooks; codewords(code) makes a codebook of a code")
     first, second = structure(code_a), structure(code_b)
+    budget.afford(first.reading_seconds + second.reading_seconds)
     if first.length != second.length or _constraint_kinds(first) != _constraint_kinds(second):
         return Equivalence(None)
     if set(first.constraints) == set(second.constraints):

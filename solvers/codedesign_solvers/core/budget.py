@@ -8,6 +8,8 @@ from contextvars import ContextVar
 
 from codedesign_solvers.errors import InvalidInput, OutOfTime, TooLarge
 
+_GRACE_SECONDS = 0.3
+
 abandoned: ContextVar[threading.Event | None] = ContextVar("abandoned", default=None)
 """In a worker thread, the event that is set once nobody waits for its result. Every budget there then expires."""
 
@@ -59,6 +61,11 @@ class Budget:
         """Raise `OutOfTime` if the time is up."""
         if self.expired:
             raise OutOfTime(f"no answer within {self.seconds or 0:g} s; allow more seconds")
+
+    def afford(self, seconds: float) -> None:
+        """Raise `OutOfTime` before a step that cannot be stopped, if it would end well past the limit."""
+        if clock.now() + seconds > self._end + _GRACE_SECONDS:
+            raise OutOfTime(f"no answer within {self.seconds or 0:g} s for a code this long; allow more seconds")
 
     def allowing(self, **limits: float) -> "Budget":
         """Return a budget that ends with this one, and has these amounts to spend and no others."""

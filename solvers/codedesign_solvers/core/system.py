@@ -82,6 +82,11 @@ class System:
     def point_constraints(self) -> Ragged:
         return Ragged.of(self.through)
 
+    @cached_property
+    def reading_seconds(self) -> float:
+        """About how long one pass of Python over the constraints takes."""
+        return 1e-6 * (self.length + 4 * len(self.constraints) + sum(len(c.points) for c in self.constraints) / 3)
+
     def incidence(self) -> np.ndarray:
         """Return the dense uint8 matrix with a row for each constraint and a column for each point."""
         starts, points = self.constraint_points
@@ -101,7 +106,8 @@ class System:
 
     def distinct(self) -> "System":
         """Return the system without repeated constraints."""
-        return System(self.length, tuple(dict.fromkeys(self.constraints)))
+        constraints = tuple(dict.fromkeys(self.constraints))
+        return self if len(constraints) == len(self.constraints) else System(self.length, constraints)  # keeps caches
 
     def reordered(self, order: Iterable[int]) -> "System":
         """Return the system whose point i is this one's point `order[i]`."""

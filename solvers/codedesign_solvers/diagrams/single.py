@@ -5,6 +5,8 @@ from collections.abc import Iterator
 
 from codedesign_solvers.core import UNLIMITED, Budget, Constraint
 
+_SECONDS_A_SQUARED_TERM = 3e-11
+
 
 def count_single(constraint: Constraint, budget: Budget = UNLIMITED) -> int:
     """Return the number of ways to meet a constraint with its own points."""
@@ -12,6 +14,7 @@ def count_single(constraint: Constraint, budget: Budget = UNLIMITED) -> int:
 
 
 def words_by_weight(length: int, low: int, high: int, budget: Budget) -> Iterator[int]:
+    budget.afford(_SECONDS_A_SQUARED_TERM * min(low, length - low) ** 2)
     term = math.comb(length, low)
     for ones in range(low, high + 1):
         budget.check()

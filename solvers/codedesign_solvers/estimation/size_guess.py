@@ -15,7 +15,7 @@ _PARTICLES_AND_DOUBT = (8, 10.0), (256, 3.0), (4096, 0.2)
 
 
 def seems_larger(system: System, size: float, budget: Budget) -> bool:
-    parts = split(narrowed(system))
+    parts = split(narrowed(system, budget), budget)
     if parts is None:
         return False
     excess, swarms, random = len(parts.free) * math.log(2) - math.log(size), [], np.random.default_rng(0)

@@ -49,6 +49,7 @@ class IncidenceGraph:
     """
 
     def __init__(self, system: System, budget: Budget = UNLIMITED, kinds: Sequence[int] | None = None) -> None:
+        budget.afford(2 * system.reading_seconds)
         system = system.distinct()
         self._length, self._budget = system.length, budget
         twins: dict[tuple[int, ...], list[int]] = {}

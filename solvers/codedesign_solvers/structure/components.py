@@ -40,6 +40,7 @@ def split(system: System, budget: Budget = UNLIMITED) -> Parts | None:
     Only binding constraints join points. The others are kept where they lie inside a component, since they may
     complete an array. The result does not depend on the order of the constraints, nor on repeats.
     """
+    budget.afford(2 * system.reading_seconds)
     system = merged(system)
     if system.contradictory:
         return None

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from codedesign_solvers.core import UNLIMITED, Budget, OutOfTime, System
+from codedesign_solvers.core import UNLIMITED, Budget, System
 from codedesign_solvers.structure.components import merged
 from codedesign_solvers.structure.grid import find_array, find_net
 
@@ -10,7 +10,6 @@ DISTINCT = "distinct words differing somewhere"
 """The reason for a lower bound of 1."""
 _MOST_FAMILIES = 32
 _LEFT_TO_ALGEBRA = 256
-_INCIDENCES_A_SECOND = 1_000_000  # recognising a grid cannot be stopped half way
 
 
 class Structure(NamedTuple):
@@ -41,8 +40,7 @@ def find_structure(system: System, budget: Budget) -> Structure:
     at least a points rise and a fall. In an array with i exact axes, the changes reach two layers along one of them,
     and by induction each layer holds 2^(i - 1).
     """
-    if sum(len(points) for points, _, _ in system.constraints) > _INCIDENCES_A_SECOND * (budget.remaining + 0.1):
-        raise OutOfTime("reading the constraints would take longer than the time left; allow more seconds")
+    budget.afford(2 * system.reading_seconds)
     system = system.distinct()
     if system.contradictory:
         return Structure(system, [], system.length + 1, "a constraint that asks for more ones than it has points")
@@ -95,5 +93,6 @@ def _greedy_families(system: System, budget: Budget) -> list[list[int]]:
 
 def narrowed(system: System, budget: Budget = UNLIMITED) -> System:
     """Return the same solutions under the tightest bounds that counting shows, which a search would never learn."""
+    budget.afford(system.reading_seconds)
     system = merged(system)
     return system if system.exact and system.length <= _LEFT_TO_ALGEBRA else tightened(find_structure(system, budget))

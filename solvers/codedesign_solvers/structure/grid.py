@@ -22,6 +22,7 @@ def find_array(system: System, budget: Budget = UNLIMITED) -> Grid | None:
 
     Bounds are not compared. Repeated constraints hide the array: pass `system.distinct()`.
     """
+    budget.afford(system.reading_seconds)
     if not system.length or len({len(holders) for holders in system.through}) != 1 or not system.through[0]:
         return None
     axes = [system.constraints[index].points for index in reversed(system.through[0])]
@@ -35,16 +36,17 @@ def find_array(system: System, budget: Budget = UNLIMITED) -> Grid | None:
     frontier = {point for points in axes for point in points}
     placed, walked = set(frontier), set(system.through[0])
     while frontier:
-        reached: set[int] = set()
+        budget.afford(system.reading_seconds / 2)
+        reached: list[int] = []
+        nearer: list[int] = []
         for point in frontier:
-            budget.check()
             for index in set(system.through[point]) - walked:
                 walked.add(index)
                 farther = [other for other in system.constraints[index].points if other not in placed]
-                coordinates[farther] = np.maximum(coordinates[farther], coordinates[point])
-                reached.update(farther)
-        placed |= reached
-        frontier = reached
+                reached += farther
+                nearer += [point] * len(farther)
+        np.maximum.at(coordinates, reached, coordinates[nearer])
+        placed |= (frontier := set(reached))
     cells = np.full(shape, -1)
     cells[tuple(coordinates.T)] = np.arange(system.length)
     return _as_grid(system, cells)
