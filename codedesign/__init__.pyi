@@ -76,11 +76,12 @@ from .designs.transversals import count_transversals as count_transversals
 from .designs.transversals import orthogonal_mate as orthogonal_mate
 from .designs.transversals import transversals as transversals
 from .formats.codebooks import read_codebook as read_codebook
+from .formats.codes import describe_file as describe_file
 from .formats.codes import read_code as read_code
 from .formats.codes import read_codes as read_codes
-from .formats.planes import read_plane as read_plane
+from .formats.codes import read_plane as read_plane
+from .formats.codes import read_squares as read_squares
 from .formats.simulations import write_simulation as write_simulation
-from .formats.squares import read_squares as read_squares
 from .formats.writing import write_code as write_code
 from .formats.writing import write_codebook as write_codebook
 from .layout.die import Die as Die

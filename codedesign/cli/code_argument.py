@@ -12,19 +12,19 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-import codedesign as cd
 from codedesign.cli.output import print_json
+from codedesign.codes.code_text import FAMILIES, family_bounds, family_code, names_a_family, parse_classes, parse_k
+from codedesign.formats.table import FORMS
 from codedesign.support.errors import CodeDesignError, InvalidInput
 
 if TYPE_CHECKING:
-    from codedesign.codes.code import Bounds, ConstraintCode
+    from codedesign.codes.code import ConstraintCode
     from codedesign.codes.codebook import Codebook
 
 Command = Callable[..., None]
 Builder = Callable[[], "ConstraintCode | Codebook"]
 
-_FORMS = "net:7:4, net:7:0,1,2,4, hypercube:6x6, kwta:16, random:LENGTH:CONSTRAINTS:SIZE[:SEED], a file or an entry"
-_FAMILIES = ("net:", "hypercube:", "kwta:", "random:")
+_FORMS = f"{FAMILIES}, a file or an entry"
 
 
 def _file_option(name: str, metavar: str, text: str) -> Any:
@@ -32,16 +32,16 @@ def _file_option(name: str, metavar: str, text: str) -> Any:
 
 
 Base = Annotated[int | None, _file_option("base", "0|1", "the number of the first point.")]
+Form = Annotated[str | None, _file_option("form", "FORM", f"{', '.join(FORMS)}. Default: by its contents.")]
+K = Annotated[str | None, typer.Option("--k", help="Ones on each line: 3, a range 0..3, or half, the default.")]
 Points = Annotated[str | None, _file_option("points", "rows|columns", "the axis that holds the points.")]
 
 
 def load_codes(
     code: Annotated[str, typer.Argument(metavar="CODE", help=f"{_FORMS}.")],
-    k: Annotated[str | None, typer.Option("--k", help="Ones on each line: 3, or a range 0..3. Default: half.")] = None,
+    k: K = None,
     pick: Annotated[str | None, _file_option("pick", "N|all", "which of its designs, from 1.")] = None,
-    form: Annotated[
-        str | None, _file_option("form", "FORM", "squares, blocks, matrix, alist, opb or codebook.")
-    ] = None,
+    form: Form = None,
     base: Base = None,
     points: Points = None,
     length: Annotated[int | None, _file_option("length", "N", "the number of points, if it does not show.")] = None,
@@ -51,46 +51,20 @@ def load_codes(
     words: bool = True,
 ) -> list[Builder]:
     """Return what builds the code: a function, or with `--pick all` one a design. `words` allows a codebook."""
-    bounds = parse_bounds(k)
+    bounds = parse_k(k)
     options = (form, base, points, length, net, infinity)
-    if code.startswith(_FAMILIES) and not Path(code[:200]).exists():
+    if names_a_family(code) and not Path(code[:200]).exists():
         if pick not in (None, "all", "1") or any(value is not None for value in options):
             raise InvalidInput(f"{code} is not a file, so of the options of CODE it takes only --k")
-        return [lambda: _family(code, bounds)]
+        return [lambda: family_code(code, family_bounds(k))]
     if len(code) > 4000 or "\0" in code or not Path(code).exists():
         raise InvalidInput(f"there is no file {code[:200]!r}; CODE must be like {_FORMS}")
     if pick is not None and not re.fullmatch(r"all|[0-9]{1,9}", pick):
         raise InvalidInput(f"--pick must be a number from 1, or all, not {pick!r}")
     from codedesign.cli.code_files import file_builders
 
-    classes = None if net is None else _classes(net)
+    classes = None if net is None else parse_classes(net)
     return file_builders(Path(code), bounds, pick, (form, base, points, length), classes, infinity, words=words)
-
-
-def _family(code: str, bounds: "Bounds | None") -> "ConstraintCode":
-    if match := re.fullmatch(r"net:(\d+):(\d+(?:,\d+)*)", code):
-        return cd.net_code(int(match[1]), _classes(match[2]), bounds)
-    if match := re.fullmatch(r"hypercube:(\d+(?:x\d+)*)", code):
-        return cd.array_code([int(side) for side in match[1].split("x")], bounds)
-    if match := re.fullmatch(r"kwta:(\d+)", code):
-        return cd.kwta_code(int(match[1]), bounds)
-    if match := re.fullmatch(r"random:(\d+):(\d+):(\d+)(?::(\d+))?", code):
-        return cd.random_code(int(match[1]), int(match[2]), int(match[3]), bounds, seed=int(match[4] or 1))
-    raise InvalidInput(f"CODE must be like {_FORMS}, not {code!r}")
-
-
-def _classes(text: str) -> int | list[int]:
-    if not re.fullmatch(r"\d+(?:,\d+)*", text):
-        raise InvalidInput(f"--net must be a number of classes such as 4, or a list such as 0,1,2,4, not {text!r}")
-    return [int(index) for index in text.split(",")] if "," in text else int(text)
-
-
-def parse_bounds(text: str | None) -> "Bounds | None":
-    if text is None:
-        return None
-    if match := re.fullmatch(r"(\d+)(?:(?:\.\.|[-:,])(\d+))?", text):
-        return int(match[1]) if match[2] is None else (int(match[1]), int(match[2]))
-    raise InvalidInput(f"--k must be a number such as 3 or a range such as 0..3, not {text!r}")
 
 
 def takes_code(command: Command) -> Command:

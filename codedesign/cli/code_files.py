@@ -2,24 +2,44 @@
 
 import re
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from codedesign.codes.code import Bounds, ConstraintCode
+from codedesign.codes.code import ConstraintCode
 from codedesign.codes.codebook import Codebook
-from codedesign.formats.blocks import is_sage_design
-from codedesign.formats.codebooks import codebook_in, is_json_object
-from codedesign.formats.codes import code_builders
-from codedesign.formats.design_file import DesignFile
-from codedesign.formats.records import picked
+from codedesign.designs.planes import ProjectivePlane
+from codedesign.formats.codes import CodeFile, Ones, plane_in, squares_in
+from codedesign.formats.json_words import is_json_object
+from codedesign.formats.reading import Reading
 from codedesign.formats.source import Source
+from codedesign.formats.summary import described, summary
 from codedesign.support.errors import InvalidInput
 
 Builder = Callable[[], ConstraintCode | Codebook]
+
+
+def say_read(path: Path, contents: str) -> None:
+    print(f"read {path}: {contents}", file=sys.stderr)
+
+
+def read_plane(
+    path: Path, pick: int | None = None, base: int | None = None, points: str | None = None
+) -> ProjectivePlane:
+    reading = Reading(Source(path), "constraints", base=base, points=points)
+    plane = plane_in(reading, pick)
+    say_read(path, summary(reading, (pick or 1) - 1))
+    return plane
+
+
+def read_squares(path: Path, pick: int | None) -> np.ndarray:
+    reading = Reading(Source(path), "squares")
+    squares = squares_in(reading, pick)
+    say_read(path, summary(reading, pick and pick - 1))
+    return squares
 
 
 def is_stored_result(source: Source) -> bool:
@@ -31,48 +51,32 @@ def is_stored_result(source: Source) -> bool:
 
 def file_builders(
     path: Path,
-    k: Bounds | None,
+    k: Ones,
     pick: str | None,
-    reading: tuple[Any, Any, Any, Any],
+    options: tuple[Any, Any, Any, Any],
     net: int | list[int] | None,
     infinity: int | None,
     *,
     words: bool,
 ) -> list[Builder]:
+    """Return what builds each design that is picked. Each says what it read as it builds."""
     source = None if path.is_dir() else Source(path)
     constraining = k is not None or net is not None or infinity is not None
     if source is None or is_stored_result(source):
-        if constraining or pick not in (None, "all") or any(value is not None for value in reading):
+        if constraining or pick not in (None, "all") or any(value is not None for value in options):
             raise InvalidInput(f"entries state their own constraints; of the options of CODE, {path} takes --pick all")
         return _entry_builders(path, pick, words)
-    file = DesignFile(source, *reading)
-    book = _evident_words(file) if words and not constraining else None
-    if book is not None:
-        source.require_length(book.length, file.length)
-    builders: Sequence[Builder] = code_builders(file, k, net, infinity) if book is None else [lambda: book]
-    return list(builders) if pick == "all" else [picked(source, builders, None if pick is None else int(pick))]
+    file = CodeFile(
+        Reading(source, "either" if words and not constraining else "constraints", *options), k, net, infinity
+    )
 
+    def build(index: int) -> ConstraintCode | Codebook:
+        subject = file.subject(index)
+        say_read(path, file.summary(index))
+        return subject
 
-def _evident_words(file: DesignFile) -> Codebook | None:
-    """Return the file's codebook, if it is one. Where bare rows of bits are taken either way, say so."""
-    source = file.source
-    if file.kind == "codebook":
-        return codebook_in(source, file.length)
-    if file.kind != "matrix" or file.form or file.points:
-        return None
-    book = codebook_in(source, file.length)
-    if _is_no_matrix(book):
-        print(f"reading {source.path} as words; for an incidence matrix, give --points", file=sys.stderr)
-        return book
-    if is_sage_design(source):
-        print(f"reading the rows of {source.path} as points; for words, give --form codebook", file=sys.stderr)
-    return None
-
-
-def _is_no_matrix(book: Codebook) -> bool:
-    """Say whether the rows are too many, too full and too varied to be either the points or the blocks of a code."""
-    some = book[:1000]
-    return len(book) > 4 * book.length and some.mean() >= 0.25 and len(np.unique(some, axis=0)) == len(some)
+    chosen = range(len(file.reading.designs)) if pick == "all" else [file.picked(None if pick is None else int(pick))]
+    return [partial(build, index) for index in chosen]
 
 
 def _entry_builders(path: Path, pick: str | None, words: bool) -> list[Builder]:
@@ -82,6 +86,7 @@ def _entry_builders(path: Path, pick: str | None, words: bool) -> list[Builder]:
         subject = read_entry(file).subject
         if isinstance(subject, Codebook) and not words:
             raise InvalidInput(f"{file} is the entry of a list of words, and this command needs constraints")
+        say_read(file, f"an entry of {described(subject)}")
         return subject
 
     return [partial(build, file) for file in (entry_files(path) if pick == "all" else [path])]

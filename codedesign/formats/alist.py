@@ -2,34 +2,36 @@
 
 import re
 from collections.abc import Iterator
-from itertools import dropwhile, islice
+from itertools import islice
 
 from codedesign.codes.code import Bounds, ConstraintCode, check_size
-from codedesign.formats.blocks import Blocks
-from codedesign.formats.rows import Row, is_numeric, plain_rows
+from codedesign.codes.code_text import bounds_in, bounds_text
+from codedesign.formats.incidence import Blocks
+from codedesign.formats.number_rows import below_titles, number_rows
+from codedesign.formats.reading import Reading
 from codedesign.formats.source import Source
+from codedesign.formats.syntax.rows import plain_rows
 
-_BOUNDS_NOTE = re.compile(r"^# ones in each row:(.*)", re.MULTILINE)
-
-
-def _data_rows(text: str) -> Iterator[Row]:
-    return dropwhile(lambda row: not is_numeric(row.tokens), plain_rows(text))
+_BOUNDS_NOTE = re.compile(r"^[ \t]*# ones in each row:(.*)", re.MULTILINE | re.IGNORECASE)
 
 
-def is_alist(source: Source) -> bool:
-    """Know the form by its name, or by two pairs of numbers above the degrees that they announce."""
-    if source.path.suffix.lower() == ".alist":
-        return True
-    rows = [row.tokens for row in islice(_data_rows(source.head), 4)]
-    if len(rows) < 4 or len(rows[0]) != 2 or len(rows[1]) != 2 or len(rows[2]) == len(rows[3]) == 2:
+def is_alist(reading: Reading) -> bool:
+    """Know the form by two pairs of numbers above the degrees that they announce."""
+    if reading.source.array is not None:
         return False
-    return any(rows[0][side] == str(len(rows[2 + side])) and rows[1][side] in rows[2 + side] for side in (0, 1))
+    rows = [row.tokens for row in below_titles(islice(plain_rows(reading.source.head), 20))[:4]]
+    if len(rows) < 4 or len(rows[0]) != 2 or len(rows[1]) != 2:
+        return False
+    announced = [rows[0][side] == str(len(rows[2 + side])) and rows[1][side] in rows[2 + side] for side in (0, 1)]
+    return any(announced) and (len(rows[2]) != 2 or len(rows[3]) != 2 or rows[0] == ["2", "2"])
 
 
-def read_alist(source: Source) -> tuple[Blocks, list[Bounds] | None]:
-    """Return the rows, checked against the columns, and their bounds if the file notes them."""
+def read_alist(reading: Reading) -> list[Blocks]:
+    """Return the rows, checked against the columns, with their bounds if the file notes them."""
+    source = reading.source
     source.require_design_size()
-    numbers = ((row.line, source.index(token, row.line)) for row in _data_rows(source.text) for token in row.tokens)
+    lines = number_rows(source, below_titles(plain_rows(source.text), source))
+    numbers = ((line, value) for line, values in lines for value in values)
     line = 1
 
     def take(count: int, highest: int, what: str, *, padded: bool = False) -> list[int]:
@@ -57,22 +59,23 @@ def read_alist(source: Source) -> tuple[Blocks, list[Bounds] | None]:
             raise source.error(f"the list of row {index} disagrees with the lists of the columns", line)
     if extra := next((number for number in numbers if number[1]), None):
         raise source.error("numbers go on after the last row of the alist", extra[0])
-    return matrix, _noted_bounds(source, rows)
+    matrix = matrix._replace(numbering="the columns", bounds=_noted_bounds(source, rows), are_checks=True)
+    return [matrix.with_points_as(reading.points)]
 
 
 def _noted_bounds(source: Source, rows: int) -> list[Bounds] | None:
-    note = _BOUNDS_NOTE.search(source.text)
-    if note is None:
+    notes = list(_BOUNDS_NOTE.finditer(source.text))
+    if not notes:
         return None
-    line = source.text.count("\n", 0, note.start()) + 1
-    ranges = [[source.index(end, line) for end in cell.split("..", 1)] for cell in note[1].split()]
-    if len(ranges) != rows or any(ends[0] > ends[-1] for ends in ranges):
-        raise source.error(f"expected a number or a rising range for each of the {rows} rows", line)
-    return [(ends[0], ends[-1]) for ends in ranges]
+    bounds = [bounds_in(cell) for cell in re.findall(r"[^\s,;]+", notes[0][1])]
+    if len(notes) > 1 or len(bounds) != rows or None in bounds:
+        wanted = f"one line with a number or a rising range for each of the {rows} rows"
+        raise source.error(f"expected {wanted}", source.line_at(notes[-1].start()))
+    return [k for k in bounds if k is not None]
 
 
 def alist_lines(code: ConstraintCode) -> Iterator[str]:
-    """Yield the padded alist. The form has no bounds, so any but half of each row follow in a comment."""
+    """Yield the padded alist. The form has no bounds, so they follow in a comment."""
     sides = code.system.through, tuple(constraint.points for constraint in code.constraints)
     widths = [max(map(len, side), default=0) for side in sides]
     check_size(code.length, sum(len(side) * width for side, width in zip(sides, widths, strict=True)) // 8)
@@ -83,6 +86,4 @@ def alist_lines(code: ConstraintCode) -> Iterator[str]:
     for side, width in zip(sides, widths, strict=True):
         for members in side:
             yield " ".join([str(member + 1) for member in members] + ["0"] * (width - len(members)))
-    if any(not low == high == len(points) // 2 for points, low, high in code.constraints):
-        ranges = (str(low) if low >= high else f"{low}..{high}" for _, low, high in code.constraints)
-        yield f"# ones in each row: {' '.join(ranges)}"
+    yield f"# ones in each row: {' '.join(bounds_text(low, high) for _, low, high in code.constraints)}"

@@ -1,38 +1,181 @@
-"""Lists of blocks that are more likely damaged, or something else. The form "blocks" takes them as they are."""
+"""Lists of blocks that another reading fits too. Each is refused with both; the form "blocks" takes it as typed."""
 
-from codedesign.formats.rows import Row, commonest
+import re
+from collections import Counter
+from collections.abc import Callable
+from itertools import chain
+from typing import NamedTuple
+
+from codedesign.formats.number_rows import are_integers
+from codedesign.formats.reading import Reading
+from codedesign.formats.sections import is_regular
 from codedesign.formats.source import Source, option
+from codedesign.formats.syntax.rows import Row, commonest
+from codedesign.formats.syntax.titles import Stated
+from codedesign.formats.word_marks import is_headed_as_words
+from codedesign.support.word_columns import is_counting, stem
 
-_AS_TYPED = option("form", "blocks")
+
+class Listing(NamedTuple):
+    rows: list[Row]
+    written: list[Row]
+    """The rows of the whole file, with their labels and delimiters."""
+    heading: list[str] | None
+    labels: list[str] | None
+    is_text: bool
 
 
-def refuse_doubtful_blocks(source: Source, rows: list[Row]) -> None:
-    blocks = [list(map(int, row.cells)) for row in rows]
+Doubt = tuple[str, Row] | None
+
+
+def starts_with_counts(source: Source, rows: list[Row], stated: Stated) -> bool:
+    """Take a first line that can only count: the blocks below, alone, or one number twice, for points and blocks."""
+    first, below = rows[0].cells, rows[1:]
+    if len(below) < 2 or set(first) != {str(len(below))} or len(first) > 2 or min(len(row.cells) for row in below) < 2:
+        return False
+    source.note(f"took line {rows[0].line} as the number of blocks")
+    stated.update({"points": len(below)} if len(first) == 2 else {})
+    return True
+
+
+def refuse_other_readings(reading: Reading, listing: Listing) -> None:
+    doubts = [_words(reading, listing), _blocks_in_columns(listing), _several_to_a_row(listing)]
+    if listing.is_text and are_integers(listing.rows) and all(row.cells for row in listing.rows):
+        blocks = [list(map(int, row.cells)) for row in listing.rows]
+        unlabelled = () if listing.labels else (_parameters, _column_numbers, _row_numbers)
+        doubts += [test(listing.rows, blocks) for test in (*unlabelled, *_TESTS)]
+        doubts += [_zero_ended(listing.rows, blocks) if reading.base is None else None]
+    elif listing.is_text:
+        doubts += [_named_columns(listing)]
+    if doubt := next(filter(None, doubts), None):
+        raise reading.source.error(
+            f"{doubt[0]}; to take each row as a block, give {option('form', 'blocks')}", doubt[1].line
+        )
+
+
+def _words(reading: Reading, listing: Listing) -> Doubt:
+    has_names = listing.labels is not None and len(set(map(stem, listing.labels))) > 1 and reading.wanted == "either"
+    if is_headed_as_words(listing.heading) or has_names:
+        return "these could be words, each as the places of its ones, which --form supports reads", listing.rows[0]
+    return None
+
+
+def _blocks_in_columns(listing: Listing) -> Doubt:
+    if listing.heading and re.fullmatch(r"(?:block|line|b)[ _.]?0", stem(listing.heading[-1])):
+        return "the headings suggest a block in each column, so transpose the table", listing.rows[0]
+    return None
+
+
+def _several_to_a_row(listing: Listing) -> Doubt:
+    for row in listing.written if listing.is_text else ():
+        cells = row.cells[listing.labels is not None :]
+        if (
+            row.delimiter
+            and len(row.tokens) > len(row.cells)
+            and len(list(filter(None, cells))) > 1 + bool(listing.heading)
+        ):
+            return "two kinds of separator suggest a label, or several blocks on this line", row
+    return None
+
+
+def _named_columns(listing: Listing) -> Doubt:
+    first, *rest = listing.rows
+    is_apart = rest and set(first.cells).isdisjoint(chain.from_iterable(row.cells for row in rest))
+    if is_apart and not listing.heading and is_counting([cell[1:] for cell in first.cells]):
+        return "this line could be the headings of the columns, so put # before it if it is", first
+    return None
+
+
+def _uses(blocks: list[list[int]]) -> Counter[str]:
+    return Counter(map(str, chain.from_iterable(blocks)))
+
+
+def _is_sorted(blocks: list[list[int]]) -> bool:
+    return all(block == sorted(block) for block in blocks)
+
+
+def _parameters(rows: list[Row], blocks: list[list[int]]) -> Doubt:
+    """A first line, such as `7 3 1`, that is unlike the blocks and has their numbers."""
+    first, rest = blocks[0], blocks[1:]
+    if len(rest) < 2 or len(first) > 6 or 0 in first[:2]:
+        return None
+    sizes, points = set(map(len, rest)), set(chain.from_iterable(rest))
+    totals = {len(rest), len(points), max(points)}
+    is_unsorted = first != sorted(set(first)) and _is_sorted(rest)
+    is_unlike = is_unsorted or len(first) != commonest(map(len, rest))
+    has_both = len(rest) in first and any(number >= len(points) for number in (Counter(first) - Counter([len(rest)])))
+    starts_alike = first[0] in totals and set(first[1:2]) <= totals | sizes
+    is_lone = len(first) not in sizes and (len(sizes) == 1 or len(first) == 1)
+    is_header = is_lone and len(first) <= 2 and (len(first) == 1 or max(first) >= max(points))
+    if is_header or (has_both and (is_unlike or len(first) == 2)) or (starts_alike and (is_lone or is_unsorted)):
+        advice = "so put # before it, or give --form hmetis or --form qc if it is their header"
+        return f"this line could be a block or the design's parameters, {advice}", rows[0]
+    return None
+
+
+def _column_numbers(rows: list[Row], blocks: list[list[int]]) -> Doubt:
+    """A table's first line that counts its columns, where the rest is a better design without it."""
+    first, rest = blocks[0], blocks[1:]
+    if len(rest) < 2 or not rows[0].delimiter or not is_counting(rows[0].cells) or len(first) < max(map(len, rest)):
+        return None
+    uses = _uses(rest)
+    is_better = is_regular(uses) and max(uses.values()) > 1 and not is_regular(_uses(blocks))
+    if is_better or first in rest or (first[0] == 0 and "0" not in uses):
+        return "this line could be the numbers of the columns, so put # before it if it is", rows[0]
+    return None
+
+
+def _row_numbers(rows: list[Row], blocks: list[list[int]]) -> Doubt:
+    """First points that count up, unless the blocks are sorted or regular with them, as cyclic designs are."""
+    if len(blocks) < 2 or not is_counting([row.cells[0] for row in rows]) or max(map(len, blocks)) < 3:
+        return None
+    has_repeat = any(block[0] in block[1:] for block in blocks)
+    if has_repeat or not (_is_sorted(blocks) or is_regular(_uses(blocks))):
+        return "the first number of each row could be its label, which --form numbered leaves out", rows[0]
+    return None
+
+
+def _sizes_first(rows: list[Row], blocks: list[list[int]]) -> Doubt:
+    if len(blocks) > 1 and all(block[0] == len(block) - 1 > 1 for block in blocks):
+        return "the first number of each row could be its size, which --form sized leaves out", rows[0]
+    return None
+
+
+def _zero_ended(rows: list[Row], blocks: list[list[int]]) -> Doubt:
+    if len(blocks) > 1 and all(block[-1] == 0 for block in blocks):
+        return "the last 0 of each row could be a point or only its end, as it is with --base 1", rows[0]
+    return None
+
+
+def _run_together(rows: list[Row], blocks: list[list[int]]) -> Doubt:
+    """Cells such as 124, each once and with distinct digits, or a lone long cell on each line."""
+    cells = list(chain.from_iterable(row.cells for row in rows))
+    is_lone = commonest(map(len, blocks)) == 1 == len(blocks[0]) < len(cells[0])
+    if is_lone or (len(set(cells)) == len(cells) > 2 and all(1 < len(cell) == len(set(cell)) for cell in cells)):
+        return "a block needs spaces or commas between its points, unless --form compact makes each digit one", rows[0]
+    return None
+
+
+def _lone_size(rows: list[Row], blocks: list[list[int]]) -> Doubt:
     usual = commonest(map(len, blocks))
-    if usual == 1 and len(rows[0].cells) == 1 < len(rows[0].cells[0]):
-        raise source.error("a block needs spaces or commas between its points", rows[0].line)
     others = [row for row in rows if len(row.cells) != usual]
-    advice = f"put # before it if it is a heading, or give {_AS_TYPED} if it is a block"
     if len(others) == 1 and len(rows) >= 7:
         sizes = f"this line has {len(others[0].cells)} numbers and every other has {usual}"
-        raise source.error(f"{sizes}; mend it, {advice}", others[0].line)
-    if _states_parameters(blocks[0], blocks[1:]):
-        raise source.error(f"this line could be a block or the design's parameters; {advice}", rows[0].line)
-    if not others and _is_square_less_a_column(blocks):
-        raise source.error(f"this is a Latin square that lacks a column; mend it, or give {_AS_TYPED}", rows[0].line)
+        return f"{sizes}, so mend it, or put # before it if it is a heading", others[0]
+    return None
 
 
-def _states_parameters(first: list[int], blocks: list[list[int]]) -> bool:
-    """Say whether a first line, such as `7 3 1`, is unlike the blocks and starts with their numbers."""
-    sizes, totals = set(map(len, blocks)), {len(blocks), len(set().union(*blocks))}
-    if len(blocks) < 2 or not first or first[0] not in totals or not set(first[1:2]) <= totals | sizes:
-        return False
-    is_lone_size = len(sizes) == 1 and len(first) not in sizes
-    return is_lone_size or (first != sorted(first) and all(block == sorted(block) for block in blocks))
+def _square_less_a_column(rows: list[Row], blocks: list[list[int]]) -> Doubt:
+    if len(blocks) < 4 or set(map(len, blocks)) != {len(blocks) - 1}:
+        return None
+    symbols = sorted(set().union(*blocks))
+    is_latin = all(sorted(column) == symbols for column in zip(*blocks, strict=True))
+    return ("this could be a Latin square that lacks a column", rows[0]) if is_latin else None
 
 
-def _is_square_less_a_column(rows: list[list[int]]) -> bool:
-    if len(rows) < 4 or len(rows[0]) != len(rows) - 1:
-        return False
-    symbols = sorted(set().union(*rows))
-    return all(sorted(column) == symbols for column in zip(*rows, strict=True))
+_TESTS: tuple[Callable[[list[Row], list[list[int]]], Doubt], ...] = (
+    _sizes_first,
+    _run_together,
+    _lone_size,
+    _square_less_a_column,
+)

@@ -1,161 +1,114 @@
-"""Sets of points, from block lists and incidence matrices."""
+"""Lists of blocks: one a row, or a row for each point of each."""
 
 import re
+import reprlib
 from collections import Counter
-from itertools import accumulate, chain
-from math import comb, isqrt
-from typing import NamedTuple
-
-import numpy as np
+from collections.abc import Callable
+from itertools import chain
 
 from codedesign.codes.code import check_size
-from codedesign.formats.block_doubts import refuse_doubtful_blocks
-from codedesign.formats.brackets import is_bracketed
-from codedesign.formats.records import unwrapped
-from codedesign.formats.rows import Row, commonest, grouped, is_numeric, without_labels
+from codedesign.formats.block_doubts import Listing, refuse_other_readings, starts_with_counts
+from codedesign.formats.incidence import Blocks
+from codedesign.formats.labels import without_labels
+from codedesign.formats.points import numbered_blocks
+from codedesign.formats.reading import Reading
+from codedesign.formats.sections import as_plane_records, separate_designs, unwrapped, without_titles
 from codedesign.formats.source import Source, option
-from codedesign.formats.words import read_words
+from codedesign.formats.syntax.rows import Row, commonest
+from codedesign.formats.syntax.sheet import Sheet
+from codedesign.formats.syntax.titles import MISSING
 
-_GAP_POINTS = re.compile(r"\bv := ([0-9]{1,9})\b")
-_SAGE_ROW = re.compile(r"^\s*\[[01](?:\s+[01])+\]\s*$", re.MULTILINE)
-_INDICES = re.compile(r"[0-9]{1,9}(?: [0-9]{1,9})*")
+Spelling = Callable[[Source, list[Row]], list[Row]]
 
-
-class Blocks(NamedTuple):
-    """Subsets of the points 0 to `length` - 1."""
-
-    length: int
-    blocks: list[list[int]]
-    lines: list[int] | None = None
-    """The line of the file that gave each block, if one did."""
-
-    def dual(self) -> "Blocks":
-        through: list[list[int]] = [[] for _ in range(self.length)]
-        for index, block in enumerate(self.blocks):
-            for point in block:
-                through[point].append(index)
-        return Blocks(len(self.blocks), through)
+_STARTERS = re.compile(r"base.?block|starter|difference.?(?:set|famil)|orbit.?rep|\bmod(?:ulo)? [0-9]", re.IGNORECASE)
+_GROUPS = re.compile(r"(?:block|line|set|edge|constraint|check)(?:[ _.]?(?:id|no|number|name))?", re.IGNORECASE)
 
 
-def matrix_blocks(source: Source, points: str | None, length: int | None) -> Blocks:
-    """Read an incidence matrix whose `points` are its "rows" or its "columns"."""
-    matrix = np.asarray(read_words(source, length if points == "columns" else None))
-    if points is None and (np.array_equal(matrix, matrix.T) or is_sage_design(source)):
-        points = "rows"
-    if points is None:
-        raise source.error(
-            f"either axis of this {len(matrix)} × {matrix.shape[1]} incidence matrix could hold the points; "
-            f"give {option('points', 'rows', 'columns')}"
-        )
-    by_block = matrix.T if points == "rows" else matrix
-    check_size(by_block.shape[1], max(len(by_block), int(np.count_nonzero(by_block))))
-    return Blocks(by_block.shape[1], [np.flatnonzero(block).tolist() for block in by_block])
+def read_blocks(reading: Reading) -> list[Blocks]:
+    return _read(reading, lambda _, rows: rows)
 
 
-def is_sage_design(source: Source) -> bool:
-    """Say whether this is SageMath's print of a design's matrix: its rows are points, and every two share alike."""
-    if source.array is not None or not _SAGE_ROW.search(source.head):
-        return False
-    matrix = np.asarray(read_words(source))
-    if not 2 < len(matrix) <= matrix.shape[1]:
-        return False
-    shared = matrix.astype(np.float32) @ matrix.T.astype(np.float32)
-    np.fill_diagonal(shared, shared[0, 1])
-    return bool(shared.min() == shared.max() > 0)
+def read_compact(reading: Reading) -> list[Blocks]:
+    """Each cell is a block, and each of its characters a point: 012 034 056."""
+    return _read(reading, lambda _, rows: [row._replace(cells=list(cell)) for row in rows for cell in row.cells])
 
 
-def listed_blocks(
-    source: Source, rows: list[Row], *, base: int | None, length: int | None, as_typed: bool = False
-) -> list[Blocks]:
-    """Read one block list or several. Unless `as_typed`, odd sizes count as damage and blank lines may part designs."""
-    bracketed = is_bracketed(source)
-    rows = _data_rows(source, rows if bracketed else unwrapped(source, without_labels(rows)))
-    check_size(1, sum(len(row.cells) for row in rows))
-    if not bracketed:
-        rows = _as_plane_records(rows)
-    if length is None and len(stated := set(_GAP_POINTS.findall(source.text))) == 1:
-        length = int(stated.pop())
-    if base is None and "blocks :=" in source.text:
-        base = 1
-    designs = _designs(rows, not as_typed)
-    for design in () if bracketed or as_typed else designs:
-        refuse_doubtful_blocks(source, design)
-    return [_numbered(source, design, base, length) for design in designs]
+def read_numbered(reading: Reading) -> list[Blocks]:
+    """Each row starts with the number of its block."""
+    return _read(reading, lambda _, rows: [row._replace(cells=row.cells[1:]) for row in rows])
 
 
-def _data_rows(source: Source, rows: list[Row]) -> list[Row]:
-    """Return the rows of numbers. A title may stand above, or after a blank line, where it closes a list."""
-    named = {row.cells[0] for row in rows[:100] if is_numeric(row.cells[1:]) and row.cells[0][:1].isalpha()}
-    first = int(len(rows) > 1 and 4 * len(named) >= 3 * len(rows[:100]))  # a column of names
-    kept: list[Row] = []
-    titles = 0
-    for row in rows:
-        tokens = " ".join(row.cells[first:]).split() or row.tokens
-        if not _INDICES.fullmatch(" ".join(tokens)):
-            if row.delimited and "k" in row.cells[1:]:
-                raise source.error("a column of bounds is not read; give k apart from the blocks, or use OPB", row.line)
-            if row.cells and not is_numeric(tokens) and (not kept or titles or row.gap[1]):
-                titles += 1
-                continue
-            tokens = [str(source.index(token, row.line)) for token in tokens]
-        kept.append(row._replace(cells=tokens, gap=(row.gap[0] + bool(titles), row.gap[1])))
-        titles = 0
-    if not kept:
+def read_sized(reading: Reading) -> list[Blocks]:
+    """Each row starts with the size of its block."""
+
+    def without_sizes(source: Source, rows: list[Row]) -> list[Row]:
+        for row in rows:
+            source.require_count(source.index("".join(row.cells[:1]), row.line), len(row.cells) - 1, "points", row.line)
+        return [row._replace(cells=row.cells[1:]) for row in rows]
+
+    return _read(reading, without_sizes)
+
+
+def is_compact(reading: Reading) -> bool:
+    """Know the form by distinct cells of three or more rising digits, some from 0, which as numbers none would be."""
+    cells = [token for row in reading.sheets[0].rows for token in row.tokens]
+    rising = all(len(cell) > 2 and cell.isdigit() and list(cell) == sorted(set(cell)) for cell in cells)
+    return rising and len(set(cells)) == len(cells) > 1 and any(cell[0] == "0" for cell in cells)
+
+
+def _read(reading: Reading, spelling: Spelling) -> list[Blocks]:
+    designs = [design for sheet in reading.design_sheets for design in _designs(reading, sheet, spelling)]
+    return [design.with_points_as(reading.points) for design in designs]
+
+
+def _designs(reading: Reading, sheet: Sheet, spelling: Spelling) -> list[Blocks]:
+    source = reading.source
+    written, stated = without_titles(source, sheet)
+    if not written:
         raise source.error("it holds no squares, blocks, matrix or constraints in a form that is known here")
-    return kept
-
-
-def _as_plane_records(rows: list[Row]) -> list[Row]:
-    """Rejoin a plane whose records are wrapped without an indent: it has just the right count of each number."""
-    cells = list(chain.from_iterable(row.cells for row in rows))
-    uses = _uses(rows)
-    size = (1 + isqrt(max(0, 4 * len(uses) - 3))) // 2
-    if len(rows) <= len(uses) or len(uses) != size * size - size + 1 or set(uses.values()) != {size} or size < 6:
-        return rows
-    starting = dict(zip(accumulate((len(row.cells) for row in rows), initial=0), rows, strict=False))
-    if any(start not in starting for start in range(0, len(cells), size)):
-        return rows
-    return [starting[start]._replace(cells=cells[start : start + size]) for start in range(0, len(cells), size)]
-
-
-def _designs(rows: list[Row], blank_lines_may_part: bool) -> list[list[Row]]:
-    """Split rows where a list closes, or at blank lines between whole designs. Parallel classes stay together."""
-    groups = grouped(rows, [(row.gap[0], 0) for row in rows])
-    if len(groups) == 1 and blank_lines_may_part:
-        groups = grouped(rows, [row.gap for row in rows])
-        if len(groups) > 1 and not _are_whole_designs(groups):
-            return [rows]
-    return groups if any(max(_uses(group).values(), default=0) > 1 for group in groups) else [rows]
-
-
-def _uses(rows: list[Row]) -> Counter[str]:
-    return Counter(chain.from_iterable(row.cells for row in rows))
-
-
-def _are_whole_designs(groups: list[list[Row]]) -> bool:
-    """Say whether the groups have the same points and size, or each has blocks enough to cover its pairs of points."""
-    alike = len({(len(group), frozenset(_uses(group))) for group in groups}) == 1
-    return alike or all(
-        len(group) > 2 and sum(comb(len(row.cells), 2) for row in group) >= comb(len(_uses(group)), 2)
-        for group in groups
-    )
-
-
-def _numbered(source: Source, rows: list[Row], base: int | None, length: int | None) -> Blocks:
-    blocks = [list(map(int, row.cells)) for row in rows]
-    used = set(chain.from_iterable(blocks))
-    highest = max(used, default=0)
-    if base is None and 0 not in used and highest != (length or len(used)):
+    if not reading.form and (caption := next(filter(_STARTERS.search, sheet.captions), None)):
         raise source.error(
-            "there is no point 0, and other points are missing too, so the points could count from 0 or from 1; "
-            f"give {option('base', 0, 1)}"
+            f"{caption.strip()[:60]!r} suggests base blocks, which are not developed here; list all the blocks, "
+            f"or give {option('form', 'blocks')} if these are all"
         )
-    base = int(0 not in used) if base is None else base
-    length = length or highest + 1 - base
-    check_size(length)
-    for row, block in zip(rows, blocks, strict=True):
-        if len(set(block)) < len(block):
-            raise source.error(f"point {commonest(block)} comes twice in this block", row.line)
-        if block and not base <= min(block) <= max(block) < length + base:
-            raise source.error(f"this block has a point outside {base} to {length + base - 1}", row.line)
-    return Blocks(length, [[point - base for point in block] for block in blocks], [row.line for row in rows])
+    is_text = reading.sheets[0].is_plain
+    rows, labels = without_labels(source, sheet.heading, written)
+    check_size(1, sum(len(row.cells) for row in rows))
+    if labels and len(set(labels)) < len(labels) and sheet.heading:
+        rows, labels = _gathered(source, sheet.heading, rows, labels), None
+    elif is_text:
+        rows = as_plane_records(source, unwrapped(source, rows))
+    designs = []
+    for group in separate_designs(
+        source, spelling(source, rows), lambda row: row.cells, at_blank_lines=not reading.form
+    ):
+        facts = dict(stated.get(group[0].line, {}))
+        if is_text and not reading.form and not labels and starts_with_counts(source, group, facts):
+            group = group[1:]
+        if reading.base == 1 and all(row.cells[-1:] == ["0"] for row in group):
+            source.note("took the 0 on each line as its end")
+            group = [row._replace(cells=row.cells[:-1]) for row in group]
+        if reading.format.name == "blocks" and not reading.form and sheet.holds != "blocks":
+            refuse_other_readings(reading, Listing(group, written, sheet.heading, labels, is_text))
+        designs.append(numbered_blocks(reading, group, facts, sheet.labels))
+    return designs
+
+
+def _gathered(source: Source, heading: list[str], rows: list[Row], labels: list[str]) -> list[Row]:
+    """Gather a table of pairs, block and point, into blocks."""
+    if not any(map(_GROUPS.fullmatch, heading)) or any(len(row.cells) != 1 for row in rows) or "" in labels:
+        repeated = Counter(labels).most_common(1)[0][0]
+        line = [row.line for row, label in zip(rows, labels, strict=True) if label == repeated][1]
+        raise source.error(
+            f"the label {repeated!r} comes again; give each block one row, "
+            "or each of its points a row under the headings block and point",
+            line,
+        )
+    blocks: dict[str, list[Row]] = {}
+    are_numbers = commonest(map(str.isdigit, labels))
+    for row, label in zip(rows, labels, strict=True):
+        if MISSING.fullmatch(label) or label.isdigit() != are_numbers:
+            raise source.error(f"{reprlib.repr(label)} is not like the labels of the other blocks", row.line)
+        blocks.setdefault(label, []).append(row)
+    source.note("gathered the rows of each block")
+    return [Row(same[0].line, list(chain.from_iterable(row.cells for row in same))) for same in blocks.values()]

@@ -8,9 +8,12 @@ import numpy as np
 
 from codedesign.codes.code import check_size
 from codedesign.codes.codebook import Codebook
+from codedesign.formats.hexadecimal import hexadecimal_words
 from codedesign.formats.orbits import orbit_union
-from codedesign.formats.rows import without_comments
-from codedesign.formats.source import Source, option
+from codedesign.formats.reading import Reading
+from codedesign.formats.source import Source
+from codedesign.formats.syntax.rows import without_comments
+from codedesign.formats.syntax.titles import is_prose
 from codedesign.formats.words import pack_strings
 
 MAX_GENERATORS = 100
@@ -23,29 +26,33 @@ _CYCLE = re.compile(r" ?\(([^()]*)\)")
 Line = tuple[int, str]
 
 
-def is_brouwer(source: Source) -> bool:
-    return source.array is None and _DIRECTIVE.search(source.head) is not None
+def is_brouwer(reading: Reading) -> bool:
+    return reading.source.array is None and _DIRECTIVE.search(reading.source.head) is not None
 
 
-def read_brouwer(source: Source, length: int | None) -> Codebook:
+def read_brouwer(reading: Reading) -> list[Codebook]:
+    return [_expanded(reading.source, reading.length)]
+
+
+def _expanded(source: Source, length: int | None) -> Codebook:
     source.require_design_size()
-    settings = {"base": 2}
+    settings: dict[str, int] = {}
     action: Line = (0, "")
     cycles: list[Line] = []
     seeds: list[Line] = []
     for number, text in _lines(source):
-        if setting := _SETTING.fullmatch(text):
+        if (setting := _SETTING.fullmatch(text)) and settings.get(setting[1], int(setting[2])) == int(setting[2]):
             settings[setting[1]] = int(setting[2])
         elif (match := _ACTION.fullmatch(text)) and not action[1] and not seeds:
             action = number, match[1]
         elif text.startswith("$"):
-            known = "$BASE=, $N=, and before the words one $EXEC orbit or $EXEC cycle"
+            known = "one $BASE=, one $N=, and before the words one $EXEC orbit or $EXEC cycle"
             raise source.error(f"{reprlib.repr(text)} is not understood; a file may have {known}", number)
         elif text.startswith("(") and action[1] == "orbit" and not seeds:
             cycles.append((number, text))
         elif text != "..":
             seeds.append((number, text))
-    if settings["base"] not in (2, 16):
+    if settings.setdefault("base", 2) not in (2, 16):
         raise source.error(f"$BASE must be 2 or 16, not {settings['base']}")
     if not seeds:
         raise source.error("it holds no words")
@@ -57,6 +64,7 @@ def read_brouwer(source: Source, length: int | None) -> Codebook:
         return book
     if len(cycles) > MAX_GENERATORS:
         raise source.error(f"a group may have at most {MAX_GENERATORS} generators", cycles[MAX_GENERATORS][0])
+    source.note(f"took the orbits of {len(book):,} of them")
     if action[1] == "orbit":
         return orbit_union(book, [_permutation(source, line, length) for line in cycles])
     return orbit_union(book, [_rotation(source, action, length)])
@@ -70,8 +78,10 @@ def _lines(source: Source) -> Iterator[Line]:
         started = started or text.startswith("$")
         if text and started:
             yield number, text
-        elif text and not text.strip("01 "):
-            raise source.error("a word stands above the first $ line; move it below", number)
+        elif is_prose(text) and text.strip("0123456789abcdef "):
+            source.note(f"skipped line {number} as a title")
+        elif text.strip("-="):
+            raise source.error("this stands above the first $ line, and is no title; move it below", number)
 
 
 def _binary(source: Source, seeds: list[Line], length: int | None) -> list[str]:
@@ -89,30 +99,7 @@ def _hexadecimal(source: Source, seeds: list[Line], length: int | None) -> list[
         if text.strip("0123456789abcdef "):
             raise source.error(f"expected hexadecimal digits, not {reprlib.repr(text)}", number)
     runs = [(number, run) for number, text in seeds for run in text.split()]
-    length = length or _evident_length(source, [run for _, run in runs])
-    check_size(length)
-    digits, words = -(-length // 4), []
-    run_together = any(len(run) >= 2 * digits for _, run in runs)
-    for number, run in runs:
-        if run_together and len(run) % digits:
-            raise source.error(f"these {len(run)} digits are not whole words of {digits} digits", number)
-        for piece in [run[start : start + digits] for start in range(0, len(run), digits)] if run_together else [run]:
-            words.append(f"{int(piece, 16):0{length}b}")
-            if len(words[-1]) > length:
-                raise source.error(f"the word {piece.upper()} has more than {length} bits", number)
-    return words
-
-
-def _evident_length(source: Source, words: list[str]) -> int:
-    """Return the highest bit in use, if it fills the last digit or is the n of a name such as a13.4.5.123H."""
-    highest = max(int(word, 16) for word in words).bit_length()
-    filled = highest == 4 * len(words[0]) and len(set(map(len, words))) == 1 and highest <= 64
-    if not (filled or re.search(rf"a{highest}\.\d+\.\d+", source.path.name, re.IGNORECASE)) or not highest:
-        raise source.error(
-            f"without a $N= line, hexadecimal words do not show their leading zeros ({highest} bits are in use); "
-            f"give {option('length', 'N')}"
-        )
-    return highest
+    return hexadecimal_words(source, runs, length, may_run_together=True)
 
 
 def _permutation(source: Source, line: Line, length: int) -> np.ndarray:

@@ -1,62 +1,80 @@
-"""Regular text of words, converted many at a time. Each function returns None where rows must be read one by one."""
+"""Lines of words that are all written alike, converted many at a time."""
 
 import re
+from typing import NamedTuple
 
 import numpy as np
 
-from codedesign.formats.brackets import LIST_START
-from codedesign.formats.rows import is_numeric, plain_rows
-from codedesign.formats.source import Source
-from codedesign.formats.word_columns import WordColumns
-from codedesign_solvers.core import limb_count, pack
+from codedesign.formats.syntax.rows import Row
+from codedesign.formats.tables import unguarded
+from codedesign.formats.word_layout import Layout
+from codedesign_solvers.core import pack
 
-_SEPARATORS = b" \t,;\"'"
 _BLANK_LINES = re.compile(rb"\n[\n \t,;]*\n")
-_FIRST_CELL = re.compile(rb"""\n(?:"[^"\n]*"|[\w'][^,;\t\n]*)[,;\t]""")
-_FIRST_TOKEN = re.compile(rb"\n *\w+ ")
-_LIST_OF_BITS = re.compile(r"""[-+01\[\]()"', \n]*[\])]""")
-_ENDS_TO_LINES = bytes.maketrans(b"[]()\"'", b"\n" * 6)
 
 
-def packed_lines(columns: WordColumns, lines: bytes) -> np.ndarray | None:
-    """Return the words if, without a name at either end, every line that is not blank is just a word's bits."""
-    if columns.start > 1 or columns.stop not in (None, columns.width - 1):
+class Words(NamedTuple):
+    packed: np.ndarray
+    names: list[str]
+    is_regular: bool
+    """Whether every line was a word."""
+
+
+def regular_lines(layout: Layout, model: Row, lines: bytes) -> Words | None:
+    """Return the words if every line is blank or laid out as the `model` is. None means: read these row by row."""
+    columns = layout.columns
+    if columns != list(range(columns[0], columns[-1] + 1)) or model.cells[0].endswith(":"):
         return None
-    packed = _packed_full_lines(columns, lines)
-    if packed is None:
-        packed = _packed_full_lines(columns, _BLANK_LINES.sub(b"\n", b"\n" + lines)[1:])
-    return packed
+    lines += b"\n" * (not lines.endswith(b"\n"))
+    if words := _without_blank_lines(layout, model.delimiter, lines):
+        return words
+    words = _without_blank_lines(layout, model.delimiter, _BLANK_LINES.sub(b"\n", b"\n" + lines)[1:])
+    return words and words._replace(is_regular=False)
 
 
-def packed_list(source: Source, columns: WordColumns) -> np.ndarray | None:
-    """Return the words of a text that holds one list, of strings or of lists of bits, and no other numbers."""
-    text = source.text
-    start = LIST_START.search(text)
-    body = start and _LIST_OF_BITS.match(text, start.end())
-    if not body or columns.start or columns.stop is not None:
-        return None
-    octets, rest = body[0].encode().translate(None, b", \n"), text[body.end() :]
-    is_closed = octets.count(b"[") + octets.count(b"(") == octets.count(b"]") + octets.count(b")")
-    if not is_closed or LIST_START.search(rest) or any(is_numeric(row.tokens) for row in plain_rows(rest)):
-        return None
-    return _packed_full_lines(columns, b"\n".join(octets.translate(_ENDS_TO_LINES).split()) + b"\n")
-
-
-def _packed_full_lines(columns: WordColumns, lines: bytes) -> np.ndarray | None:
-    separator = next((mark for mark in (b"\t", b";", b",") if mark in lines[:1000]), b" ")
-    if columns.start:
-        lines = (_FIRST_TOKEN if separator == b" " else _FIRST_CELL).sub(b"\n", b"\n" + lines)[1:]
-    if columns.stop is not None:
-        lines = b"\n".join([line.rpartition(separator)[0] for line in lines.split(b"\n")])
-    if columns.signed:
+def _without_blank_lines(layout: Layout, delimiter: str, lines: bytes) -> Words | None:
+    names: list[str] = []
+    if len(layout.columns) < layout.width:
+        if not (parted := _without_labels(layout, delimiter, lines)):
+            return None
+        lines, names = parted
+    if layout.signed:
         if b"0" in lines:
             return None
         lines = lines.replace(b"-1", b"0").replace(b"+1", b"1")
-    if lines.find(b"\n") != columns.length:
-        lines = lines.translate(None, _SEPARATORS)
-    if not lines or len(lines) % (columns.length + 1):
+    bits = _bits(layout, delimiter, lines)
+    if bits is None:
+        bits = _bits(layout, delimiter, lines.translate(None, b' "' if delimiter else b' "\t'))
+    return None if bits is None else Words(pack(bits), names, True)
+
+
+def _bits(layout: Layout, delimiter: str, lines: bytes) -> np.ndarray | None:
+    """Compare all lines with a word of zeros: they may differ from it only in the last bit of each digit."""
+    spaced = lines.find(b"\n") == 2 * layout.length - 1 > 1
+    if not spaced and delimiter and len(layout.columns) > 1:
         return None
-    table = np.frombuffer(lines, np.uint8).reshape(-1, columns.length + 1) ^ ord("0")
-    all_end_here = bool((table[:, -1] == ord("\n") ^ ord("0")).all())
-    table[:, -1] = 0
-    return pack(table)[:, : limb_count(columns.length)] if all_end_here and table.max() <= 1 else None
+    between = (delimiter if len(layout.columns) > 1 else "") or " "
+    zeros = np.frombuffer((between * spaced).join("0" * layout.length).encode() + b"\n", np.uint8)
+    if not lines or len(lines) % len(zeros):
+        return None
+    table = np.frombuffer(lines, np.uint8).reshape(-1, len(zeros)) ^ zeros
+    is_alike = table.max() <= 1 and not (table[:, 1::2] if spaced else table[:, -1]).any()
+    return table[:, : -1 : 1 + spaced] if is_alike else None
+
+
+def _without_labels(layout: Layout, delimiter: str, lines: bytes) -> tuple[bytes, list[str]] | None:
+    """Take the other cells off both ends of each line. One that a comment or a label could start in is not taken."""
+    cell = rf'"[^"\n]*"|[^"#\n\t,;|:{"" if delimiter else " "}]{"*" if delimiter else "+"}'
+    mark = re.escape(delimiter) or " +"
+    cells = [f"({cell})" if column == layout.name else f"(?:{cell})" for column in range(layout.width)]
+    cells[layout.columns[0] : layout.columns[-1] + 1] = ["(.*)"]
+    try:
+        found = re.findall(rf"^ *(?![%/`]|\"#){mark.join(cells)}$", lines.decode("utf-8-sig"), re.MULTILINE)
+    except UnicodeDecodeError:
+        return None
+    if not found or len(found) != lines.count(b"\n"):
+        return None
+    if layout.name is None:
+        return "\n".join([*found, ""]).encode(), []
+    names, words = list(zip(*found, strict=True))[:: 1 if layout.name < layout.columns[0] else -1]
+    return "\n".join([*words, ""]).encode(), [unguarded(name.strip('"').strip()) for name in names]

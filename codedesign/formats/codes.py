@@ -1,25 +1,31 @@
-"""Reading a code from any file that defines one."""
+"""Reading a code, squares or a plane from any file that holds them, and saying what was read."""
 
-from collections.abc import Callable, Sequence
-from functools import partial
-from typing import Any
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import numpy as np
 
 from codedesign.codes.code import Bounds, ConstraintCode, check_size, checked_bounds
+from codedesign.codes.code_text import HALF
+from codedesign.codes.codebook import Codebook
 from codedesign.designs.nets import Classes, Net
-from codedesign.formats.alist import read_alist
-from codedesign.formats.blocks import Blocks, is_sage_design
-from codedesign.formats.design_file import DesignFile
-from codedesign.formats.opb import read_opb
+from codedesign.designs.planes import ProjectivePlane
+from codedesign.formats.incidence import Blocks
 from codedesign.formats.planes import plane_of
-from codedesign.formats.records import picked
+from codedesign.formats.reading import Reading
+from codedesign.formats.sections import picked
 from codedesign.formats.source import Source, option
-from codedesign.formats.squares import square_designs
+from codedesign.formats.summary import ones_text, summary
+from codedesign.support.errors import InvalidInput
 from codedesign.support.storage import PathLike
+
+Ones = Bounds | Literal["half"] | None
 
 
 def read_code(
     path: PathLike,
-    k: Bounds | None = None,
+    k: Ones = None,
     *,
     pick: int | None = None,
     form: str | None = None,
@@ -29,65 +35,134 @@ def read_code(
     net: Classes | None = None,
     infinity: int | None = None,
 ) -> ConstraintCode:
-    """Return the code with k ones on each block, or on each line of the squares' net. OPB states its own bounds.
+    """Return the code with `k` ones on each block of the file at `path`, or on each line of its squares' net.
 
+    k is a number, a range or "half", which is the default except for parity checks. OPB states its own bounds.
     The options are needed only where an error asks for them: `pick` (from 1) among several designs, the file's
     `form`, the `base` that points count from, whether the `points` are "rows" or "columns", and their number,
     `length`. `net` takes parallel classes of the squares, or of a plane without its line `infinity`.
     """
-    file = DesignFile(Source(path), form, base, points, length)
-    return picked(file.source, code_builders(file, k, net, infinity), pick)()
+    file = CodeFile(Reading(Source(path), "constraints", form, base, points, length), k, net, infinity)
+    return file.code(file.picked(pick))
 
 
-def read_codes(path: PathLike, k: Bounds | None = None, **options: Any) -> list[ConstraintCode]:
-    """Return a code for each design in a file. The options are those of `read_code`, without `pick`."""
+def read_codes(path: PathLike, k: Ones = None, **options: Any) -> list[ConstraintCode]:
+    """Return a code for each design in the file at `path`. `k` and the `options` are `read_code`'s, without `pick`."""
+    file = _code_file(path, "constraints", k, options)
+    return [file.code(index) for index in range(len(file.reading.designs))]
+
+
+def describe_file(path: PathLike, k: Ones = None, *, pick: int | None = None, **options: Any) -> str:
+    """Say in one line what is read from the file at `path`. `k`, `pick` and the `options` are those of `read_code`."""
+    constrains = k is not None or any(options.get(name) is not None for name in ("net", "infinity"))
+    file = _code_file(path, "constraints" if constrains else "either", k, options)
+    file.subject(index := file.picked(pick))
+    return file.summary(index)
+
+
+def _code_file(path: PathLike, wanted: Any, k: Ones, options: dict[str, Any]) -> "CodeFile":
+    if unknown := options.keys() - {"form", "base", "points", "length", "net", "infinity"}:
+        raise InvalidInput(f"{min(unknown)} is not an option of reading; see read_code")
     net, infinity = options.pop("net", None), options.pop("infinity", None)
-    return [build() for build in code_builders(DesignFile(Source(path), **options), k, net, infinity)]
+    return CodeFile(Reading(Source(path), wanted, **options), k, net, infinity)
 
 
-def code_builders(
-    file: DesignFile, k: Bounds | None, net: Classes | None, infinity: int | None
-) -> list[Callable[[], ConstraintCode]]:
-    """Return a function for each design, so that picking one of many builds only that."""
-    source = file.source
-    k = None if k is None else checked_bounds(k)
-    if file.kind == "codebook":
-        raise source.error("it holds a list of words, and this needs constraints; see verify and read_codebook")
-    if file.kind == "opb":
-        if k is not None or net is not None or infinity is not None:
+def read_squares(path: PathLike, *, pick: int | None = None) -> np.ndarray:
+    """Return the Latin squares in the file at `path` as an array (count, n, n) on the symbols 0 to n - 1.
+
+    They need not be orthogonal. `pick`, from 1, keeps one design: a set of MOLS, or a square that is in none.
+    """
+    return squares_in(Reading(Source(path), "squares"), pick)
+
+
+def squares_in(reading: Reading, pick: int | None) -> np.ndarray:
+    if reading.format.holds != "squares":
+        raise reading.source.error(f"it holds {reading.format.holds}, and no Latin squares")
+    return np.concatenate(reading.designs) if pick is None else picked(reading.source, reading.designs, pick)
+
+
+def read_plane(
+    path: PathLike, *, pick: int | None = None, base: int | None = None, points: str | None = None
+) -> ProjectivePlane:
+    """Return the plane in the blocks or matrix at `path`. An affine plane is completed by a new line 0.
+
+    Each record of a list is a line; with `points="rows"` each is a point, and lists the lines through it. `pick`, from
+    1, chooses among several planes, and `base` is the number of the first point.
+    """
+    return plane_in(Reading(Source(path), "constraints", base=base, points=points), pick)
+
+
+def plane_in(reading: Reading, pick: int | None) -> ProjectivePlane:
+    if not isinstance(reading.designs[0], Blocks):
+        raise reading.source.error(f"it holds {reading.format.holds}, not the lines of a plane")
+    return plane_of(reading.source, picked(reading.source, reading.designs, pick))
+
+
+@dataclass
+class CodeFile:
+    """A file's designs, with what turns each into a code. Only those that are asked for are built."""
+
+    reading: Reading
+    k: Ones = None
+    net: Classes | None = None
+    infinity: int | None = None
+
+    def __post_init__(self) -> None:
+        source, holds = self.reading.source, self.reading.format.holds
+        if self.k is not None and not (isinstance(self.k, str) and self.k == HALF):
+            self.k = checked_bounds(self.k)
+        if holds == "words" and self.reading.wanted == "constraints":
+            raise source.error(
+                "it holds a list of words, and this needs constraints; see verify and read_codebook, "
+                f"or if it is an incidence matrix give {option('points', 'rows', 'columns')}"
+            )
+        if self.reading.format.name == "opb" and any(given is not None for given in (self.k, self.net, self.infinity)):
             raise source.error("OPB states its own constraints and bounds; leave out k, net and infinity")
-        code = read_opb(source)
-        source.require_length(code.length, file.length)
-        return [lambda: code]
-    if file.kind == "matrix" and file.form is None and file.points is None and k is None and not is_sage_design(source):
-        raise source.error(
-            "rows of 0 and 1 could be a codebook or an incidence matrix, with the points on either axis; for a matrix "
-            f"give {option('points', 'rows', 'columns')}, and for a codebook --form codebook (read_codebook)"
+        if holds == "squares" and self.infinity is not None:
+            raise source.error("it holds Latin squares, and only a plane has a line at infinity")
+
+    def picked(self, pick: int | None) -> int:
+        return picked(self.reading.source, range(len(self.reading.designs)), pick)
+
+    def subject(self, index: int) -> ConstraintCode | Codebook:
+        """Return a design's code, or the file's words."""
+        design = self.reading.designs[index]
+        if not isinstance(design, Codebook):
+            return self.code(index)
+        self.reading.source.require_length(design.length, self.reading.length)
+        return design
+
+    def code(self, index: int) -> ConstraintCode:
+        source, designs = self.reading.source, self.reading.designs
+        design, name = designs[index], source.path.name + (f":{index + 1}" if len(designs) > 1 else "")
+        source.require_length(design[0].size if isinstance(design, np.ndarray) else design.length, self.reading.length)
+        if isinstance(design, ConstraintCode):
+            return design
+        if isinstance(design, Blocks) and self.net is None and self.infinity is None:
+            return ConstraintCode(design.length, self._constraints(design), name=name)
+        whole = (
+            plane_of(source, design).net(self.infinity or 0) if isinstance(design, Blocks) else Net.from_squares(design)
         )
-    if file.kind == "squares" and infinity is not None:
-        raise source.error("it holds Latin squares, and only a plane has a line at infinity")
-    designs: Sequence[Any] = square_designs(source, file.rows) if file.kind == "squares" else file.blocks()
+        net = whole if self.net is None else whole.select(self.net)
+        check_size(net.order**2, net.labels.size)
+        lines = Blocks(net.order**2, net.lines.reshape(-1, net.order).tolist())
+        return ConstraintCode(lines.length, self._constraints(lines), name=name, shape=(net.order, net.order))
 
-    def build(number: int, design: Any) -> ConstraintCode:
-        name = source.path.name + (f":{number}" if len(designs) > 1 else "")
-        source.require_length(design.length if isinstance(design, Blocks) else design[0].size, file.length)
-        if isinstance(design, Blocks) and net is None and infinity is None:
-            noted = read_alist(source)[1] if file.kind == "alist" and file.points != "rows" and k is None else None
-            return _code(design, noted or [k] * len(design.blocks), name)
-        whole = plane_of(source, design).net(infinity or 0) if isinstance(design, Blocks) else Net.from_squares(design)
-        return _net_code(whole if net is None else whole.select(net), k, name)
+    def _constraints(self, design: Blocks) -> list[tuple[Sequence[int], Any]]:
+        if self.k is None and design.bounds is not None:
+            return list(zip(design.blocks, design.bounds, strict=True))
+        if self.k is None and design.are_checks:
+            raise self.reading.source.error(
+                "it holds parity checks and states no bounds, and parity is not half of each row; "
+                f"say how many points of a check are 1 with {option('k', 'half', 'N')}"
+            )
+        return [(block, len(block) // 2 if self.k in (None, HALF) else self.k) for block in design.blocks]
 
-    return [partial(build, number, design) for number, design in enumerate(designs, 1)]
-
-
-def _code(
-    design: Blocks, bounds: Sequence[Bounds | None], name: str, shape: tuple[int, int] | None = None
-) -> ConstraintCode:
-    constraints = [(block, len(block) // 2 if k is None else k) for block, k in zip(design.blocks, bounds, strict=True)]
-    return ConstraintCode(design.length, constraints, name=name, shape=shape)
-
-
-def _net_code(design: Net, k: Bounds | None, name: str) -> ConstraintCode:
-    check_size(design.order**2, design.labels.size)
-    lines = design.lines.reshape(-1, design.order).tolist()
-    return _code(Blocks(design.order**2, lines), [k] * len(lines), name, (design.order, design.order))
+    def summary(self, index: int) -> str:
+        design = self.reading.designs[index]
+        details = [] if self.net is None else [f"classes {self.net} of the net"]
+        details += [] if self.infinity is None else [f"without line {self.infinity}"]
+        if isinstance(design, Blocks | np.ndarray):
+            is_stated = self.k is None and isinstance(design, Blocks) and design.bounds is not None
+            details.append("k as it states" if is_stated else ones_text(None if self.k == HALF else self.k))
+        return summary(self.reading, index, *details)

@@ -4,14 +4,24 @@ The usual cardinality encodings leave their auxiliary variables partly free, so 
 is defined by an equivalence, and so follows from the points. Point p is variable p + 1.
 """
 
+import re
 from collections.abc import Iterator
 from itertools import count
 
 from codedesign.codes.code import ConstraintCode
+from codedesign.formats.reading import Reading
 from codedesign.support.errors import TooLarge
 from codedesign_solvers.core import Constraint
 
 MAX_COUNTER_VARIABLES = 2_000_000
+
+
+def is_dimacs(reading: Reading) -> bool:
+    return reading.source.array is None and re.search(r"^p w?cnf\+? ", reading.source.head, re.M | re.I) is not None
+
+
+def refuse_dimacs(reading: Reading) -> list[ConstraintCode]:
+    raise reading.source.error("DIMACS clauses do not show the constraints behind them; use OPB or alist")
 
 
 def dimacs_lines(code: ConstraintCode) -> Iterator[str]:

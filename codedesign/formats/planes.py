@@ -3,30 +3,10 @@
 import numpy as np
 
 from codedesign.designs.planes import ProjectivePlane
-from codedesign.formats.blocks import Blocks
-from codedesign.formats.design_file import DesignFile
-from codedesign.formats.records import picked
-from codedesign.formats.rows import commonest
+from codedesign.formats.incidence import Blocks
 from codedesign.formats.source import Source
-from codedesign.formats.squares import square_designs
+from codedesign.formats.syntax.rows import commonest
 from codedesign.support.errors import InvalidInput, TooLarge
-from codedesign.support.storage import PathLike
-
-
-def read_plane(
-    path: PathLike, *, pick: int | None = None, base: int | None = None, points: str | None = None
-) -> ProjectivePlane:
-    """Return the plane in a block list, incidence matrix or alist. An affine plane is completed by a new line 0.
-
-    Each record of a list is a line. With `points="rows"` each is a point, and lists the lines through it.
-    """
-    file = DesignFile(Source(path), base=base, points=points)
-    if file.kind == "squares":
-        square_designs(file.source, file.rows)  # says what is wrong with a list of permutations
-    if file.kind in ("squares", "opb", "codebook"):
-        held = {"squares": "Latin squares", "opb": "OPB constraints", "codebook": "a codebook"}[file.kind]
-        raise file.source.error(f"it holds {held}, not the lines of a plane")
-    return plane_of(file.source, picked(file.source, file.blocks(), pick))
 
 
 def plane_of(source: Source, design: Blocks) -> ProjectivePlane:

@@ -1,10 +1,13 @@
 """A user's file, read once, and the errors that point into it."""
 
+import gzip
 import io
 import json
 import re
 import reprlib
+import zlib
 from functools import cached_property
+from pathlib import Path
 
 import numpy as np
 
@@ -14,6 +17,7 @@ from codedesign.support.storage import PathLike, as_path
 MAX_FILE_BYTES = 2**29
 MAX_DESIGN_BYTES = 2**25
 
+_MAX_NOTES = 6
 _INDEX = re.compile(r"\+?[0-9]{1,9}")
 
 
@@ -37,7 +41,21 @@ class Source:
                 self.data = file.read(MAX_FILE_BYTES + 1)  # a pipe has no size until it is read
         except OSError as error:
             raise self.error(f"cannot read it ({error.strerror})") from None
+        if self.data.startswith(b"\x1f\x8b"):
+            try:
+                self.data = gzip.GzipFile(fileobj=io.BytesIO(self.data)).read(MAX_FILE_BYTES + 1)
+            except (OSError, EOFError, zlib.error):
+                raise self.error("this gzip file is damaged or cut short") from None
         self._require_size(len(self.data), MAX_FILE_BYTES, "a file")
+        if self.data.startswith(b"PK\x03\x04"):
+            raise self.error("this is a workbook or another zip archive; save the table as CSV, or the array as .npy")
+        self.ending = Path(self.path.name.lower().removesuffix(".gz")).suffix
+        self.notes: list[str] = []
+
+    def note(self, remark: str) -> None:
+        """Record something that was skipped or assumed, for the line that says what was read."""
+        if remark not in self.notes[:_MAX_NOTES] and len(self.notes) <= _MAX_NOTES:
+            self.notes.append(remark if len(self.notes) < _MAX_NOTES else "and more")
 
     def _require_size(self, size: int, limit: int, kind: str) -> None:
         if size > limit:
@@ -52,6 +70,14 @@ class Source:
     def require_length(self, found: int, given: int | None) -> None:
         if given not in (None, found):
             raise self.error(f"it shows a length of {found}, not {given}; leave the length out")
+
+    def require_count(self, stated: int | None, found: int, things: str, line: int | None = None) -> None:
+        if stated not in (None, found):
+            raise self.error(f"it states {stated:,} {things} and holds {found:,}; mend the one or the other", line)
+
+    def line_at(self, position: int) -> int:
+        """Return the line of a place in the text."""
+        return self.text.count("\n", 0, position) + 1
 
     def index(self, cell: str, line: int) -> int:
         """Return a cell that must hold a count or the number of a point."""
@@ -68,6 +94,8 @@ class Source:
             array = np.load(io.BytesIO(self.data), allow_pickle=False)
         except Exception:  # a damaged header raises whatever Python's own parser does
             raise self.error("this NumPy file is damaged or holds objects; save an array of numbers") from None
+        if array.dtype.kind in "US" and array.size:
+            return array.astype(str)
         if array.dtype.kind not in "biuf" or array.ndim < 2 or 0 in array.shape[1:]:
             raise self.error(f"expected an array with rows of numbers, not {array.dtype} of shape {array.shape}")
         return array

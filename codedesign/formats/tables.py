@@ -25,6 +25,11 @@ def table_cell(value: Any) -> Any:
     return f"'{text}" if text and _NOT_LEFT_AS_TEXT.match(text) else text
 
 
+def unguarded(cell: str) -> str:
+    """Undo `table_cell`."""
+    return cell[1:] if cell[:1] == "'" and _NOT_LEFT_AS_TEXT.match(cell, 1) else cell
+
+
 def table_text(headings: Sequence[str], rows: Iterable[Sequence[Any]]) -> str:
     """Return rows as CSV. None is an empty cell."""
     text = io.StringIO()

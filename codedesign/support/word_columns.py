@@ -65,6 +65,9 @@ def choose_columns(heading: Sequence[str] | None, columns: Sequence[Sequence[str
         unlabelled = [index for index, name in enumerate(heading) if not LABEL_HEADING.fullmatch(name)]
         stems = {stem(heading[index]) for index in holding if index in unlabelled}
         alike = _span([index for index in unlabelled if stem(heading[index]) in stems])
+        numbers = [index for index in unlabelled if kinds[index] == "number"]
+        if len(numbers) >= len(alike) and "word" not in kinds:  # too many to be measurements beside the bits
+            alike = _span(sorted(alike + numbers))
         bits = [index for index in alike if index in unlabelled or not heading[index]]
         doubtful = _odd_ones(bits, heading, kinds)
     return Columns(bits, _name_column(heading, columns, kinds, bits), doubtful)

@@ -104,7 +104,7 @@ def test_designs_of_different_sizes_are_not_merged(between):
 
 def test_a_lone_block_of_another_size_is_damage_unless_declared():
     path = saved("13 4\n" + grid(LINES + 1))
-    with pytest.raises(cd.InvalidInput, match=r"line 1: this line has 2 numbers.*--form blocks"):
+    with pytest.raises(cd.InvalidInput, match=r"line 1: .*parameters.*--form blocks"):
         cd.read_code(path)
     assert len(cd.read_code(path, form="blocks").constraints) == 14
 

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import codedesign as cd
-from codedesign.formats.writing import WORD_FORMATS
+from codedesign.formats.table import WORD_FORMATS
 from tests.formats_support import HABITS, grid, saved
 from tests.oracles import brute_distance
 
@@ -130,7 +130,7 @@ def test_damage_deep_in_a_long_file_names_its_line():
         cd.read_codebook(saved("title\n" + "\n".join(lines)))
 
 
-@pytest.mark.parametrize("ending", WORD_FORMATS.values())
+@pytest.mark.parametrize("ending", [each.endings[0] for each in WORD_FORMATS.values()])
 @pytest.mark.parametrize(("count", "length"), [(0, 6), (1, 1), (2, 1), (1, 2), (3, 2), (1, 9), (40, 64), (9000, 131)])
 def test_round_trip(ending, count, length):
     book = cd.Codebook.from_words(np.random.default_rng(count).integers(0, 2, (count, length)))

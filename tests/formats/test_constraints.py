@@ -21,7 +21,7 @@ AWKWARD = [irregular_code(seed) for seed in range(60)] + [cd.ConstraintCode(2, [
 @pytest.mark.parametrize("habit", HABITS.values(), ids=HABITS)
 @pytest.mark.parametrize("text", [ALIST, ALIST.replace(" 0", "")], ids=["padded", "unpadded"])
 def test_alist_however_saved(text, habit):
-    assert cd.read_code(saved(habit(text))) == cd.ConstraintCode(5, [(row, 1) for row in ROWS])
+    assert cd.read_code(saved(habit(text)), "half") == cd.ConstraintCode(5, [(row, 1) for row in ROWS])
 
 
 @pytest.mark.parametrize("habit", sorted(HABITS.keys() - {"commas", "semicolons"}))
@@ -69,7 +69,7 @@ def test_round_trip(name):
 
 def test_the_alist_is_the_standard_one():
     cd.write_code("code.alist", cd.ConstraintCode(5, [(row, 1) for row in ROWS]))
-    assert Path("code.alist").read_text() == ALIST
+    assert Path("code.alist").read_text() == ALIST + "# ones in each row: 1 1 1\n"
 
 
 def test_dimacs_has_one_model_for_each_codeword():

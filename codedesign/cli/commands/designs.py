@@ -37,6 +37,7 @@ def plane(
     as_json: Json = False,
 ) -> None:
     """Build or read a projective plane, and give its group and kind."""
+    from codedesign.cli.code_files import read_plane
     from codedesign.designs.display import rows_text
 
     built = source.isdecimal()
@@ -49,7 +50,7 @@ def plane(
     if built:
         design = cd.projective_plane(int(source), kind or "desarguesian")
     else:
-        design = cd.read_plane(source, pick=pick, base=base, points=points)
+        design = read_plane(Path(source), pick, base, points)
     design = design.dual() if dual else design
     if net is not None:
         _print_squares(design.net(net).squares(), f"the net left by line {net}", as_json)
@@ -60,7 +61,7 @@ def plane(
     else:
         facts = _plane_facts(design, (kind or "desarguesian") if built and not dual else None)
         if compare is not None:
-            facts["isomorphic"] = design.is_isomorphic(cd.read_plane(compare))
+            facts["isomorphic"] = design.is_isomorphic(read_plane(compare))
         if as_json:
             print_json(facts)
             return
@@ -97,7 +98,7 @@ def mols(
     elif as_json:
         print_json({"order": order, "construction": construction, "array": with_grid(squares).T})
     else:
-        print(f"# {construction}\n{rows_text(with_grid(squares).T)}", end="")
+        print(f"# orthogonal array: {construction}\n{rows_text(with_grid(squares).T)}", end="")
 
 
 @app.command()
@@ -127,7 +128,9 @@ def mate(
     """Extend a file's squares by an orthogonal mate."""
     import numpy as np
 
-    squares = cd.check_mols(cd.read_squares(file, pick=pick))
+    from codedesign.cli.code_files import read_squares
+
+    squares = cd.check_mols(read_squares(file, pick))
     if transversals:
         facts = {"order": squares.shape[-1], "transversals": cd.count_transversals(squares, seconds=seconds)}
         (print_json if as_json else print_facts)(facts)

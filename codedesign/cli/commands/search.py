@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 import codedesign as cd
-from codedesign.cli.code_argument import parse_bounds
+from codedesign.cli.code_argument import K
 from codedesign.cli.options import Force, Json, Resume, Scheduler, Seconds, Seed, Workers
 from codedesign.cli.output import print_facts, print_json, print_table
+from codedesign.codes.code_text import family_bounds
 
 if TYPE_CHECKING:
     from codedesign.search.net_results import NetEntry, NetSearch
@@ -20,7 +21,7 @@ app = typer.Typer()
 def search(
     order: Annotated[int, typer.Argument(help="Points on a line; the length is its square.")],
     classes: Annotated[int | None, typer.Option(help="Parallel classes. Default: every number from 2.")] = None,
-    k: Annotated[str | None, typer.Option("--k", help="Ones on each line: 3, or a range 0..3. Default: half.")] = None,
+    k: K = None,
     seconds: Seconds = None,
     net_seconds: Annotated[float | None, typer.Option(help="Time limit for one net.")] = None,
     limit: Annotated[int | None, typer.Option(help="Stop after this many nets.")] = None,
@@ -34,7 +35,7 @@ def search(
     as_json: Json = False,
 ) -> None:
     """Find the size and distance of the code of each inequivalent net."""
-    bounds = parse_bounds(k)
+    bounds = family_bounds(k)
     with cd.cluster(scheduler) as executor:
         result = cd.search_nets(
             order,

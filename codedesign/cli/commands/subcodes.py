@@ -9,6 +9,8 @@ import codedesign as cd
 from codedesign.cli.code_argument import takes_code_or_words
 from codedesign.cli.options import Force, Json, Resume, Scheduler, Seed, Workers
 from codedesign.cli.output import print_facts, print_json
+from codedesign.cli.word_files import save_words
+from codedesign.formats.table import CODE_FORMATS, WORD_FORMATS
 
 if TYPE_CHECKING:
     from codedesign.codes.code import ConstraintCode
@@ -33,20 +35,21 @@ def subcode(
     """Search a code for its largest subcode with a given distance."""
     from codedesign.analysis.amounts import amount
     from codedesign.codes.display import bit_lines
-    from codedesign.formats.writing import WORD_FORMATS, format_of
+    from codedesign.formats.writing import format_of
 
     if out is not None:
         format_of(out, None, WORD_FORMATS)
     found = cd.best_subcode(code, distance, _time_limit(seconds, effort, 10), seed, effort=effort, goal=goal)
-    facts = {"length": found.length, "distance": found.distance, "size": len(found)}
+    facts: dict[str, Any] = {"length": found.length, "distance": found.distance, "size": len(found)}
     if as_json:
         words = [word for batch in found.batches() for word in bit_lines(batch).split()]
         upper = found.upper if found.upper.bit_length() < 10_000 else None  # JSON readers refuse longer numbers
+        facts |= {"names": found.names} if found.names else {}
         print_json(facts | {"optimal": found.optimal, "upper": upper, "reason": found.reason, "words": words})
     else:
         print_facts(facts | {"proved largest": found.optimal, "at most": f"{amount(found.upper)}, by {found.reason}"})
     if out is not None:
-        cd.write_codebook(out, found, force=force)
+        save_words(out, found, None, force)
 
 
 @app.command("best-code")
@@ -65,7 +68,7 @@ def best_code(
 ) -> None:
     """Search for the largest constraint code with a given length and distance."""
     from codedesign.codes.display import bit_string
-    from codedesign.formats.writing import CODE_FORMATS, format_of
+    from codedesign.formats.writing import format_of
 
     if out is not None:
         format_of(out, None, CODE_FORMATS)

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 import codedesign as cd
+from codedesign.cli.code_argument import Base, Form
 from codedesign.cli.options import Json, Scheduler, Seconds, Workers
 from codedesign.cli.output import print_json, print_table
 from codedesign.support.errors import InvalidInput
@@ -26,6 +27,8 @@ def verify(
     size: Annotated[int | None, typer.Option(help="Claim: the number of words.")] = None,
     weight: Annotated[int | None, typer.Option(help="Claim: the weight of every word.")] = None,
     length: Annotated[int | None, typer.Option(help="Claim: the length. It also restores lost leading zeros.")] = None,
+    form: Form = None,
+    base: Base = None,
     quick: Annotated[bool, typer.Option("--quick", help="Of large entries, check only the cheap claims.")] = False,
     seconds: Seconds = None,
     workers: Workers = None,
@@ -40,8 +43,8 @@ def verify(
     claims = {"distance": distance, "size": size, "weight": weight, "length": length}
     source = None if path.is_dir() else Source(path)
     if source is not None and not is_stored_result(source):
-        raise typer.Exit(0 if verify_codebook(source, claims, seconds, as_json) else FAILED)
-    if any(value is not None for value in claims.values()):
+        raise typer.Exit(0 if verify_codebook(source, form, base, claims, seconds, as_json) else FAILED)
+    if any(value is not None for value in (*claims.values(), form, base)):
         raise InvalidInput(f"{path} states its own claims; --distance and the like are for a codebook file")
     from codedesign.catalog import verification
 

@@ -1,0 +1,64 @@
+"""The cells of a row that are not its points or symbols: a name, a number, or a column that its heading names."""
+
+import re
+from collections import Counter
+
+from codedesign.formats.source import Source
+from codedesign.formats.syntax.rows import INTEGER, Row, commonest
+from codedesign.support.word_columns import LABEL_HEADING, is_counting, stem
+
+_BOUNDS = re.compile(r"k|bounds?|rhs|sum|ones|low(?:er)?|high|upper|min|max", re.IGNORECASE)
+
+
+def without_labels(source: Source, heading: list[str] | None, rows: list[Row]) -> tuple[list[Row], list[str] | None]:
+    """Return the rows with one symbol a cell, and the label of each if they have one."""
+    columns = _headed_labels(source, heading, rows) if heading else []
+    columns = columns or [0] * _starts_with_labels(rows)
+    if not columns:
+        return [row._replace(cells=row.tokens) for row in rows], None
+    named = next((at for at in columns if heading and heading[at].lower() in ("block", "line")), columns[0])
+    labels = ["".join(row.cells[named : named + 1]).removesuffix(":") for row in rows]
+    kept = (row._replace(cells=[cell for at, cell in enumerate(row.cells) if at not in columns]) for row in rows)
+    if heading:
+        source.note(
+            f"took the column{'s' * (len(columns) > 1)} {', '.join(repr(heading[at]) for at in columns)} as labels"
+        )
+    else:
+        source.note("took the first cell of each row as its label")
+    return [row._replace(cells=row.tokens) for row in kept], labels
+
+
+def _headed_labels(source: Source, heading: list[str], rows: list[Row]) -> list[int]:
+    """Return the columns that are headed as labels. Refuse one whose heading sets it apart in another way."""
+    labels = [at for at, name in enumerate(heading) if LABEL_HEADING.fullmatch(name)]
+    others = [at for at in range(len(heading)) if at not in labels]
+    stems = Counter(stem(heading[at]) for at in others)
+    usual = max(stems, key=stems.__getitem__, default="")
+    for at in others:
+        is_odd = "0" in usual and stems[usual] > 1 and "0" not in stem(heading[at])
+        is_lettered = heading[at - 1].lower() == "j"
+        if at and _BOUNDS.fullmatch(heading[at]) and not is_lettered:
+            message = "a column of bounds is not read; give k apart from the blocks, or use OPB"
+            raise source.error(message, rows[0].line - 1 - rows[0].gap[1])
+        if is_odd and not at and not _BOUNDS.fullmatch(heading[at]):
+            labels.insert(0, at)
+        elif is_odd:
+            raise source.error(f"the column {heading[at]!r} is headed unlike the points; remove it, or head it 'label'")
+    return labels if others else []
+
+
+def _kind(token: str) -> str:
+    return "number" if INTEGER.fullmatch(token) else "letter" if len(token) == 1 else "name"
+
+
+def _starts_with_labels(rows: list[Row]) -> bool:
+    """Say whether the first cells end in colons, or are distinct and unlike the rest, or stand before a list."""
+    firsts = [row.cells[0] for row in rows if len(row.cells) > 1]
+    if all(row.cells and row.cells[0].endswith(":") for row in rows):
+        return True
+    if len(rows) < 2 or len(set(firsts)) < len(rows):
+        return False
+    if all(len(row.cells) == 2 and row.delimiter for row in rows) and any(len(row.tokens) > 2 for row in rows):
+        return is_counting(firsts) or not any(INTEGER.fullmatch(first.split()[0]) for first in firsts if first)
+    usual = commonest(_kind(token) for row in rows[:100] for token in row.tokens[-1:])
+    return all(_kind(first) != usual and not re.fullmatch("[0-9 ]+ [0-9]+|", first) for first in firsts)

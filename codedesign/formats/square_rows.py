@@ -1,0 +1,87 @@
+"""The rows of a file of squares, as single symbols: without titles, borders and labels, and with pairs parted."""
+
+import re
+from itertools import chain
+
+from codedesign.formats.labels import without_labels
+from codedesign.formats.reading import Reading
+from codedesign.formats.sections import unwrapped, without_titles
+from codedesign.formats.source import Source
+from codedesign.formats.syntax.rows import Row, commonest
+from codedesign.formats.syntax.titles import is_prose
+
+_OPERATION = re.compile(r"[*+×·∘⊕⊗]")
+
+
+def symbol_rows(reading: Reading) -> list[Row]:
+    source, rows = reading.source, []
+    for sheet in reading.design_sheets:
+        written = _without_border(without_titles(source, sheet, anywhere=True)[0])
+        if written:
+            first, *others = unwrapped(source, without_labels(source, sheet.heading, written)[0])
+            rows += [first._replace(gap=(1, 0)), *others]
+    rows = [row for row in rows if row.cells]
+    if not rows:
+        return rows
+    if layers := _layers(rows):
+        source.note("took each cell as a symbol of each square")
+        return layers
+    if 2 * sum(_is_run_together(row.cells) for row in rows) > len(rows):
+        rows = [row._replace(cells=list("".join(row.cells))) for row in rows]
+    if len(set(rows[-1].cells)) <= 26:  # a larger alphabet needs both cases
+        rows = [row._replace(cells=" ".join(row.cells).lower().split()) for row in rows]
+    return rows
+
+
+def alphabet_of(rows: list[Row]) -> frozenset[str]:
+    """Return the set of symbols that most rows have. Titles come first, so ties go to the later rows."""
+    return commonest(frozenset(row.cells) for row in reversed(rows[:1000]))
+
+
+def is_spelled_in(row: Row, alphabet: frozenset[str]) -> bool:
+    return 3 * sum(cell in alphabet for cell in row.cells) >= 2 * len(row.cells)
+
+
+def without_prose(source: Source, rows: list[Row], alphabet: frozenset[str]) -> list[Row]:
+    """Drop the titles among squares of words or run-together letters, which only the symbols can tell from rows."""
+    kept: list[Row] = []
+    titles, is_lettered = 0, len(alphabet) > 1 and "".join(alphabet).isalpha()
+    for row in rows:
+        is_shaped = len(row.cells) in (len(alphabet), len(alphabet) ** 2) and len(row.text.split()) == 1
+        is_inside = kept and len(kept[-1].cells) == len(alphabet) and len(kept) % len(alphabet)
+        if is_inside or is_shaped or is_spelled_in(row, alphabet) or not (is_lettered and is_prose(row.text)):
+            kept.append(row._replace(gap=(row.gap[0] + bool(titles), row.gap[1])))
+            titles = 0
+        else:
+            source.note(f"skipped line {row.line} as a title")
+            titles += 1
+    return kept
+
+
+def _without_border(rows: list[Row]) -> list[Row]:
+    """A Cayley table has its operation in the corner, and its elements above and before the square."""
+    if len(rows) < 2 or not _OPERATION.fullmatch(rows[0].tokens[0] if rows[0].tokens else ""):
+        return rows
+    return [row._replace(cells=row.tokens[1:]) for row in rows[1:]]
+
+
+def _is_run_together(cells: list[str]) -> bool:
+    """One string of symbols, or the n rows of a square as n strings."""
+    if len(cells) == 1:
+        return True
+    return len(cells) > 2 and all(len(cell) == len(cells) == len(set(cell)) for cell in cells)
+
+
+def _layers(rows: list[Row]) -> list[Row]:
+    """Part a Graeco-Latin square, whose n² cells have a symbol of each of its squares, into those squares."""
+    cells = list(chain.from_iterable(row.cells for row in rows[:100]))
+    order, depth = len(rows), commonest(map(len, cells))
+    if not 1 < depth < order == commonest(len(row.cells) for row in rows) or len(set(cells)) < order**2 - order:
+        return []
+    if any(len({cell[layer : layer + 1] for cell in cells}) not in (order, order + 1) for layer in range(depth)):
+        return []
+    return [
+        row._replace(cells=[cell[layer] if len(cell) == depth else cell for cell in row.cells])
+        for layer in range(depth)
+        for row in rows
+    ]
