@@ -44,6 +44,7 @@ from .codes.families import net_code as net_code
 from .codes.families import random_code as random_code
 from .codes.rate_bounds import RateBounds as RateBounds
 from .codes.rate_bounds import rate_bounds as rate_bounds
+from .codes.sums import modulo as modulo
 from .coding.clique_memory import ERASED as ERASED
 from .coding.clique_memory import CliqueMemory as CliqueMemory
 from .coding.clique_memory import Recall as Recall

@@ -8,9 +8,9 @@ import codedesign as cd
 def brute_force(code):
     """Return every codeword in lexicographic order, by trying all words."""
     words = (np.arange(2**code.length)[:, None] >> np.arange(code.length)[::-1] & 1).astype(np.uint8)
-    for points, low, high in code.constraints:
-        ones = words[:, list(points)].sum(axis=1)
-        words = words[(low <= ones) & (ones <= high)]
+    for constraint in code.constraints:
+        sums = words[:, list(constraint.points)] @ np.array(constraint.weights, np.int64)
+        words = words[np.isin(sums, [value for value in np.unique(sums).tolist() if value in constraint.sums])]
     return words
 
 
@@ -33,6 +33,42 @@ def irregular_code(seed, max_length=12):
             k = (max(0, k - random.integers(0, 2)), k + random.integers(0, 3))
         constraints += [(points, k)] * (2 if random.random() < 0.1 else 1)
     return cd.ConstraintCode(length, constraints)
+
+
+def wide_constraints(seed, max_length=12):
+    """Return a length and `(weights, k, test of a sum)` of every kind. Most seeds leave at least one word."""
+    random = np.random.default_rng([seed, 14])
+    length = int(random.integers(2, max_length + 1))
+    planted, constraints = random.integers(0, 2, length), []
+    kinds = random.choice(7, random.integers(1, 4))
+    scales = random.choice(6, random.integers(1, 3), p=[0.35, 0.2, 0.25, 0.1, 0.05, 0.05])
+    for _ in range(random.integers(1, length // 2 + 3)):
+        points = random.choice(length, random.integers(1, min(length, 8) + 1), replace=False)
+        low, high = [(1, 1), (1, 4), (-3, 3), (-2, -2), (-900, 900), (-(2**56), 2**56)][random.choice(scales)]
+        weights = random.integers(low, high + 1, len(points))
+        at = int(weights @ planted[points]) + int(random.random() < 0.04)
+        other, step = int(weights @ random.integers(0, 2, len(points))), int(random.integers(2, 6))
+        ends, listed = (min(at, other), max(at, other)), {at, other, at + step}
+        k, test = [
+            (at, at.__eq__),
+            (ends, range(ends[0], ends[1] + 1).__contains__),
+            ((at, None), at.__le__),
+            ((None, at), at.__ge__),
+            (listed, listed.__contains__),
+            (cd.modulo(step, at), lambda total, at=at, step=step: (total - at) % step == 0),
+            (cd.modulo(2, at), lambda total, at=at: (total - at) % 2 == 0),
+        ][random.choice(kinds)]
+        constraints.append((dict(zip(points.tolist(), weights.tolist(), strict=True)), k, test))
+    if random.random() < 0.2:  # some points that are all equal
+        tied = np.flatnonzero(planted == planted[0])[:3].tolist()
+        constraints.append((dict.fromkeys(tied, 1), {0, len(tied)}, {0, len(tied)}.__contains__))
+    return length, constraints
+
+
+def wide_code(seed, max_length=12):
+    """Return a small code with weights, open ranges, sets, residues or parities."""
+    length, constraints = wide_constraints(seed, max_length)
+    return cd.ConstraintCode(length, [(weights, k) for weights, k, _ in constraints])
 
 
 def shuffled(code, seed=0):

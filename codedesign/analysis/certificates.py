@@ -119,7 +119,7 @@ def _code_fault(claim: Claim, code: ConstraintCode | None) -> str | None:
         listed = ConstraintCode(claim.length, claim.constraints)
     except InvalidInput as error:
         return str(error)
-    if claim.constraints != sorted(set(listed.constraints)):
+    if claim.constraints != sorted(set(listed.system.constraints)):
         return "its constraints are not in their sorted form"
     if code is not None and (code.length, set(code.constraints)) != (claim.length, set(claim.constraints)):
         return "its constraints are not those of this code"

@@ -101,7 +101,7 @@ def _certified(code: Any, path: PathLike, force: bool, budget: Budget, stop_at: 
     if not isinstance(code, ConstraintCode):
         raise InvalidInput("a certificate is about constraints: give the ConstraintCode, not a list of words")
     folder = as_folder(path)
-    check_size(code.length, code.constraints)
+    check_size(code.length, code.system.constraints)
     try:
         present = not force and already_certified(folder, code, budget)
     except OutOfTime:

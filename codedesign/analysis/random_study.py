@@ -116,7 +116,7 @@ def random_study(
     length, trials = int(length), integer("trials", trials, 1)
     size = integer("size", size, 1, length)
     k = size // 2 if k is None else integer("k", k, 0, size)
-    given = constraints if isinstance(constraints, Iterable) and getattr(constraints, "ndim", 1) else [constraints]
+    given = constraints if isinstance(constraints, Iterable) and getattr(constraints, "ndim", 1) > 0 else [constraints]
     counts = sorted({integer("constraints", count, 1, MAX_CONSTRAINTS) for count in given})
     if not counts:
         raise InvalidInput("constraints is empty; give a number, or several such as range(7, 15)")

@@ -8,8 +8,8 @@ from codedesign.analysis.amounts import amount
 from codedesign.codes.code import ConstraintCode, check_size, require_code
 from codedesign.codes.codebook import Codebook
 from codedesign.support.errors import InvalidInput, TooLarge
-from codedesign_solvers.core import Budget, Constraint, System
-from codedesign_solvers.groups import IncidenceGraph, incidence_graph, symmetry_group
+from codedesign_solvers.core import Budget, Constraint, System, sums_text
+from codedesign_solvers.groups import IncidenceGraph, comparable, incidence_graph, symmetry_group
 
 MAX_ONES = 2**21
 
@@ -81,7 +81,7 @@ def equivalent(
     budget.afford(first.reading_seconds + second.reading_seconds)
     if first.length != second.length or _constraint_kinds(first) != _constraint_kinds(second):
         return Equivalence(None)
-    if set(first.constraints) == set(second.constraints):
+    if set(first.rows) == set(second.rows):
         return Equivalence(np.arange(first.length))
     form_a, form_b = (IncidenceGraph(system, budget).canonical_form() for system in (first, second))
     return Equivalence(np.argsort(form_b.labels)[form_a.labels] if form_a.key == form_b.key else None)
@@ -90,7 +90,7 @@ def equivalent(
 def structure(code: ConstraintCode | Codebook) -> System:
     """Return the system whose symmetries are the code's. For a codebook, each word's ones make a constraint."""
     if not isinstance(code, Codebook):
-        return require_code(code).system.distinct()
+        return comparable(require_code(code).system)
     check_size(code.length)
     if int(code.weights.sum()) > MAX_ONES:
         raise TooLarge(f"a codebook's symmetry is found for up to {MAX_ONES:,} ones in all; pass its code instead")
@@ -99,5 +99,5 @@ def structure(code: ConstraintCode | Codebook) -> System:
     ).distinct()
 
 
-def _constraint_kinds(system: System) -> list[tuple[int, int, int]]:
-    return sorted((len(points), low, high) for points, low, high in system.constraints)
+def _constraint_kinds(system: System) -> list[tuple[list[int], str]]:
+    return sorted((sorted(row.weights), sums_text(row)) for row in system.rows)

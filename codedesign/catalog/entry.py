@@ -32,7 +32,7 @@ class Entry(EntryFields):
             distance_bounds=(1, None),
             fingerprint=entry_fingerprint(code, words),
             shape=list(code.shape),
-            constraints=[(list(points), low, max(low, high)) for points, low, high in code.constraints],
+            constraints=[(list(points), low, max(low, high)) for points, low, high in code.system.constraints],
             words=words,
         )
 

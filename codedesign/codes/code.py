@@ -5,18 +5,31 @@ import json
 import math
 import reprlib
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 import numpy as np
 
 from codedesign.codes.display import format_word
+from codedesign.codes.spellings import family_code
+from codedesign.codes.sums import K, checked_k, lowest_named, sums_of
 from codedesign.support.arguments import bit_rows, integer, one_word
 from codedesign.support.arrays import plain_array, without_names
 from codedesign.support.errors import InvalidInput, TooLarge
-from codedesign_solvers.core import Constraint, System, fingerprint
+from codedesign_solvers.core import (
+    MAX_TOTAL_WEIGHT,
+    Constraint,
+    LinearConstraint,
+    Row,
+    System,
+    constraint_of,
+    fingerprint,
+    in_order,
+    spelled,
+    sums_text,
+)
 
 if TYPE_CHECKING:
     import networkx
@@ -26,6 +39,14 @@ MAX_INCIDENCES = 2**22
 
 Bounds = int | tuple[int, int]
 """How many points are 1: an exact number, or the least and the most."""
+
+
+class Objective(NamedTuple):
+    """What a file asks to make least or greatest: `constant` plus the `values` of the points that are 1."""
+
+    values: tuple[int, ...]
+    constant: int = 0
+    sense: Literal["min", "max"] = "min"
 
 
 def check_size(length: int, incidences: int = 0) -> None:
@@ -38,9 +59,12 @@ def check_size(length: int, incidences: int = 0) -> None:
 
 @dataclass(frozen=True, init=False, eq=False, repr=False)
 class ConstraintCode:
-    """The binary words that meet every constraint `(points, k)`, where k is a number or a range `(low, high)`.
+    """The binary words of a `length` that meet all `constraints`, each a pair `(points, k)`.
 
-    Codes are equal when they have the same length and constraints, in any order. `name` and `shape` are for display.
+    The points are a list, or a dict of their integer weights. k says which sums are allowed: a number, a range
+    `(low, high)` with None for an open end, a set, a residue from `modulo`, or text as the option --k takes it.
+    Codes are equal when they have the same length and constraints, in any order. `name` and `shape` are for display,
+    and `objective` is the default of `minimize` and `maximize`.
 
     >>> code = ConstraintCode(6, [([0, 2, 4], 1), ([1, 3, 5], (0, 2))])
     >>> [1, 1, 0, 0, 0, 0] in code
@@ -50,9 +74,16 @@ class ConstraintCode:
     system: System
     name: str | None
     shape: tuple[int, ...]
+    objective: Objective | None
 
     def __init__(
-        self, length: int, constraints: Iterable[Any], *, name: str | None = None, shape: Sequence[int] | None = None
+        self,
+        length: int,
+        constraints: Iterable[Any],
+        *,
+        name: str | None = None,
+        shape: Sequence[int] | None = None,
+        objective: Objective | None = None,
     ) -> None:
         length = integer("length", length, 1)
         check_size(length)
@@ -63,23 +94,29 @@ class ConstraintCode:
             checked.append(_checked_constraint(index, constraint, length))
             incidences += max(1, len(checked[-1].points))
             check_size(length, incidences)
+        if objective is not None and not (isinstance(objective, Objective) and len(objective.values) == length):
+            raise InvalidInput(f"objective must be an Objective of {length} values, not {reprlib.repr(objective)}")
+        if shape is not None and not isinstance(shape, Iterable):
+            raise InvalidInput(f"shape must list the sides, such as (4, 6), not {reprlib.repr(shape)}")
         sides = (length,) if shape is None else tuple(integer("a side", side, 1) for side in shape)
         if math.prod(sides) != length:
             raise InvalidInput(f"shape {sides} does not hold {length} points")
-        vars(self).update(system=System(length, tuple(checked)), name=name, shape=sides)
+        vars(self).update(system=System(length, tuple(checked)), name=name, shape=sides, objective=objective)
 
     @property
     def length(self) -> int:
         return self.system.length
 
     @property
-    def constraints(self) -> tuple[Constraint, ...]:
-        return self.system.constraints
+    def constraints(self) -> tuple[Row, ...]:
+        """Each has `points`, `weights` and its allowed `sums`. A plain one is also a tuple `(points, low, high)`."""
+        return self.system.rows
 
     @cached_property
     def fingerprint(self) -> str:
         """The SHA-256 of the length and the sorted constraints. Stored files rely on it."""
-        return fingerprint(json.dumps([self.length, sorted(self.constraints)], separators=(",", ":")))
+        rows = [spelled(row) for row in in_order(self.constraints)]
+        return fingerprint(json.dumps([self.length, rows], separators=(",", ":")))
 
     def contains(self, words: Any) -> np.ndarray:
         """Say of each of `words` whether it is a codeword. A word is a row, or an array in the code's shape."""
@@ -95,10 +132,13 @@ class ConstraintCode:
 
     def permuted(self, permutation: Sequence[int] | np.ndarray) -> "ConstraintCode":
         """Return the code with each point p moved to `permutation[p]`."""
-        images = [integer("a point", point) for point in permutation]
+        images = [integer("a point", point) for point in permutation] if isinstance(permutation, Iterable) else []
         if sorted(images) != list(range(self.length)):
             raise InvalidInput(f"a permutation must hold each of 0 to {self.length - 1} once")
-        return ConstraintCode(self.length, self.system.reordered(np.argsort(images)).constraints)
+        order, objective = np.argsort(images), self.objective
+        if objective is not None:
+            objective = objective._replace(values=tuple(objective.values[point] for point in order))
+        return ConstraintCode(self.length, self.system.reordered(order).rows, objective=objective)
 
     def grid(self, word: Any) -> str:
         """Return a word as text, in the code's shape."""
@@ -123,45 +163,54 @@ class ConstraintCode:
         return hash(self.fingerprint)
 
     def __repr__(self) -> str:
-        kinds = Counter((low, high, len(points)) for points, low, high in self.constraints)
+        kinds = Counter((sums_text(row), len(row.points), set(row.weights) <= {1}) for row in self.constraints)
         described = [
-            f"{times} × {low if low >= high else f'{low}..{high}'} of {size}"
-            for (low, high, size), times in kinds.items()
+            f"{times} × {k} of {size}{'' if unit else ' weighted'}" for (k, size, unit), times in kinds.items()
         ]
         summary = ", ".join(described) if 0 < len(kinds) <= 3 else f"{len(self.constraints)} constraints"
         return f"<ConstraintCode{f' {self.name}' if self.name else ''}: length {self.length}, {summary}>"
 
 
 def require_code(code: Any) -> ConstraintCode:
+    """Accept a code, or the CODE string of a family."""
+    if isinstance(code, str):
+        return family_code(code)
     if not isinstance(code, ConstraintCode):
-        raise InvalidInput(f"expected a ConstraintCode, such as net_code(7, classes=4), not {reprlib.repr(code)}")
+        raise InvalidInput(f'expected a ConstraintCode or a string such as "net:7:4", not {reprlib.repr(code)}')
     return code
 
 
-def checked_bounds(k: Any) -> tuple[int, int]:
-    """Return the least and the most ones that `k` allows."""
-    if not isinstance(k, tuple | list | np.ndarray) or np.shape(k) == ():
-        return (integer("k", k),) * 2
-    if len(k) != 2:
-        raise InvalidInput(f"k must be a number or a range (low, high), not {reprlib.repr(k)}")
-    low, high = integer("k", k[0]), integer("k", k[1])
-    if low > high:
-        raise InvalidInput(f"the range k = ({low}, {high}) runs backwards; write ({high}, {low})")
-    return low, high
-
-
-def _checked_constraint(index: int, constraint: Any, length: int) -> Constraint:
+def _checked_constraint(index: int, constraint: Any, length: int) -> Row:
     if isinstance(constraint, Constraint):
         constraint = constraint.points, (constraint.low, max(constraint.low, constraint.high))
+    elif isinstance(constraint, LinearConstraint):
+        sums = constraint.sums
+        constraint = (
+            dict(zip(constraint.points, constraint.weights, strict=True)),
+            sums if isinstance(sums, range) else set(sums),
+        )
     try:
         given, k = constraint
-        points = sorted(integer("a point", point, 0, length - 1) for point in given)
-        low, high = checked_bounds(k)
-    except InvalidInput as error:
-        raise InvalidInput(f"constraint {index}: {error}") from None
+        return _built(given, checked_k(k), length)
+    except (InvalidInput, TooLarge) as error:
+        raise type(error)(f"constraint {index}: {error}") from None
     except (TypeError, ValueError):
         raise InvalidInput(f"constraint {index} must be a pair (points, k), not {reprlib.repr(constraint)}") from None
+
+
+def _built(given: Any, k: K, length: int) -> Row:
+    if isinstance(given, Mapping):
+        weight_of = {integer("a point", p, 0, length - 1): integer("a weight", w, None) for p, w in given.items()}
+        least, total = sum(min(weight, 0) for weight in weight_of.values()), sum(map(abs, weight_of.values()))
+        if total > MAX_TOTAL_WEIGHT:
+            raise TooLarge("the sizes of its weights add up to more than 2**60, so its sums could overflow")
+        return constraint_of(weight_of, sums_of(k, least, least + total))
+    points = sorted(integer("a point", point, 0, length - 1) for point in given)
     if len(set(points)) < len(points):
         repeated = Counter(points).most_common(1)[0][0]
-        raise InvalidInput(f"constraint {index} repeats point {repeated}; list each point once")
-    return Constraint(tuple(points), min(low, len(points) + 1), min(high, len(points)))
+        raise InvalidInput(f"it repeats point {repeated}; list each point once, or give weights as a dict")
+    integer("k", lowest_named(k))
+    sums = sums_of(k, 0, len(points))
+    if isinstance(sums, range) and sums.step == 1 and sums:
+        return Constraint(tuple(points), sums[0], sums[-1])
+    return constraint_of(dict.fromkeys(points, 1), sums)

@@ -1,11 +1,12 @@
-"""The standard families. k defaults to half of each line, rounded down, and may be a range `(low, high)`."""
+"""The standard families. k defaults to half of each line, rounded down, and takes every form of `ConstraintCode`."""
 
 import math
 from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from codedesign.codes.code import Bounds, ConstraintCode, check_size
+from codedesign.codes.code import ConstraintCode, check_size
+from codedesign.codes.sums import K, checked_k
 from codedesign.designs.nets import Net, net
 from codedesign.support.arguments import generator, integer
 from codedesign.support.errors import InvalidInput, TooLarge
@@ -13,12 +14,13 @@ from codedesign.support.errors import InvalidInput, TooLarge
 MAX_DIMENSIONS = 18
 
 
-def _with_bounds(lines: np.ndarray, k: Bounds | None) -> list[tuple[list[int], Bounds]]:
+def _with_bounds(lines: np.ndarray, k: K | None) -> list[tuple[list[int], K]]:
     size = lines.shape[-1]
-    return [(line, size // 2 if k is None else k) for line in lines.reshape(-1, size).tolist()]
+    k = size // 2 if k is None else checked_k(k)
+    return [(line, k) for line in lines.reshape(-1, size).tolist()]
 
 
-def kwta_code(length: int, k: Bounds | None = None) -> ConstraintCode:
+def kwta_code(length: int, k: K | None = None) -> ConstraintCode:
     """Return the words with k ones: a single k-winners-take-all constraint.
 
     >>> kwta_code(16)
@@ -29,9 +31,7 @@ def kwta_code(length: int, k: Bounds | None = None) -> ConstraintCode:
     return ConstraintCode(length, _with_bounds(np.arange(length), k), name=f"kwta:{length}")
 
 
-def array_code(
-    shape: Sequence[int], k: Bounds | None = None, *, per_axis: Sequence[Bounds] | None = None
-) -> ConstraintCode:
+def array_code(shape: Sequence[int], k: K | None = None, *, per_axis: Sequence[K] | None = None) -> ConstraintCode:
     """Return the arrays of a shape with k ones on every line along every axis.
 
     `per_axis` gives each direction its own k, starting with the last axis: rows, then columns, and so on.
@@ -59,13 +59,13 @@ def _check_dimensions(dims: int) -> None:
         raise TooLarge(f"an array may have at most {MAX_DIMENSIONS} dimensions, not {dims}")
 
 
-def hypercube_code(side: int, dims: int = 2, k: Bounds | None = None) -> ConstraintCode:
+def hypercube_code(side: int, dims: int = 2, k: K | None = None) -> ConstraintCode:
     """Return the array code with `dims` equal sides."""
     _check_dimensions(integer("dims", dims, 1))
     return array_code([side] * dims, k)
 
 
-def net_code(order: int | Net, classes: int | Sequence[int] | None = None, k: Bounds | None = None) -> ConstraintCode:
+def net_code(order: int | Net, classes: int | Sequence[int] | None = None, k: K | None = None) -> ConstraintCode:
     """Return the code with k ones on every line of a net, given itself or by its order and classes.
 
     >>> net_code(7, classes=4)
@@ -83,7 +83,7 @@ def net_code(order: int | Net, classes: int | Sequence[int] | None = None, k: Bo
 
 
 def random_code(
-    length: int, constraints: int, size: int, k: Bounds | None = None, seed: int | np.random.Generator | None = None
+    length: int, constraints: int, size: int, k: K | None = None, seed: int | np.random.Generator | None = None
 ) -> ConstraintCode:
     """Return a code whose constraints are independent, uniform choices of `size` points. They may repeat."""
     length = integer("length", length, 1)

@@ -101,7 +101,9 @@ class CodeSampler:
             for points, component in components:
                 copies.setdefault(component, []).append(points)
             for component, places in copies.items():
-                name, source = SAMPLERS.choose(Request(component, clusters_matter), budget, method, WEIGHTED * exact)
+                name, source = SAMPLERS.choose(
+                    Request(component, clusters_matter), budget, method, without=WEIGHTED * exact
+                )
                 self._parts.append((source, np.array(places)))
                 methods.add(name)
             if free:

@@ -29,14 +29,16 @@ def transversals(squares: Any, limit: int | None = None, *, seconds: float | Non
     """
     budget, design = Budget(seconds), _as_net(squares)
     limit = None if limit is None else integer("limit", limit, 0, MAX_LISTED)
-    found = [np.empty((0, design.order), np.int16)]
+    found = [np.empty((0, design.order), dtype=np.int16)]
     with progress("listing transversals") as advance:
         for listed in _gather(design, found, np.random.default_rng(0)):  # in natural order, large tables stall
             if limit is not None and listed >= limit:
                 break
             budget.check()
             advance(len(found[-1]))
-    columns = (np.concatenate(found)[:limit] - np.arange(0, design.order**2, design.order, np.int16)).astype(np.uint8)
+    columns = (np.concatenate(found)[:limit] - np.arange(0, design.order**2, design.order, dtype=np.int16)).astype(
+        np.uint8
+    )
     return columns[np.lexsort(columns.T[::-1])].astype(np.int64)
 
 
@@ -126,7 +128,7 @@ def _gather(design: Net, found: list[np.ndarray], random: np.random.Generator | 
 
 
 def _partitions(design: Net, random: np.random.Generator | None) -> Iterator[Net | None]:
-    found = [np.empty((0, design.order), np.int16)]
+    found = [np.empty((0, design.order), dtype=np.int16)]
     yield from (None for _ in _gather(design, found, random))
     lines = np.concatenate(found)
     for batch in exact_covers(lines, design.order**2):

@@ -6,9 +6,10 @@ from typing import Any, Literal
 
 import numpy as np
 
-from codedesign.codes.code import Bounds, ConstraintCode, check_size, checked_bounds
+from codedesign.codes.code import Bounds, ConstraintCode, check_size
 from codedesign.codes.code_text import HALF
 from codedesign.codes.codebook import Codebook
+from codedesign.codes.sums import checked_k
 from codedesign.designs.nets import Classes, Net
 from codedesign.designs.planes import ProjectivePlane
 from codedesign.formats.incidence import Blocks
@@ -110,7 +111,7 @@ class CodeFile:
     def __post_init__(self) -> None:
         source, holds = self.reading.source, self.reading.format.holds
         if self.k is not None and not (isinstance(self.k, str) and self.k == HALF):
-            self.k = checked_bounds(self.k)
+            self.k = checked_k(self.k)  # type: ignore[assignment]
         if holds == "words" and self.reading.wanted == "constraints":
             raise source.error(
                 "it holds a list of words, and this needs constraints; see verify and read_codebook, "

@@ -36,7 +36,10 @@ def floor_plan(code: ConstraintCode, *, case: str = "worst", bus: str = "full", 
     `case`, `bus` and `processor` are as for `estimate_layout`.
     """
     style = Style(case, bus, processor)
-    if max(require_code(code).length, sum(len(points) for points, _, _ in code.constraints)) > MAX_DRAWN_INCIDENCES:
+    if (
+        max(require_code(code).length, sum(len(points) for points, _, _ in code.system.constraints))
+        > MAX_DRAWN_INCIDENCES
+    ):
         raise TooLarge(f"a floor plan shows at most {MAX_DRAWN_INCIDENCES:,} nodes or taps; estimate_layout takes more")
     system, structure = wired_system(code, style)
     wiring = wire(system, structure, style)

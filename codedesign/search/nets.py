@@ -7,8 +7,9 @@ from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
-from codedesign.codes.code import Bounds, ConstraintCode, checked_bounds
+from codedesign.codes.code import ConstraintCode
 from codedesign.codes.families import net_code
+from codedesign.codes.sums import K, checked_k, sums_of
 from codedesign.designs.mols import require_net
 from codedesign.designs.recipes import best_recipe
 from codedesign.search import census
@@ -37,7 +38,7 @@ class _Supply(NamedTuple):
 def search_nets(
     order: int,
     classes: int | None = None,
-    k: Bounds | None = None,
+    k: K | None = None,
     *,
     seconds: float | None = None,
     net_seconds: float | None = None,
@@ -61,7 +62,7 @@ def search_nets(
     if order > MAX_ORDER:
         raise TooLarge(f"nets are searched up to order {MAX_ORDER}, not {order:,}; net_code builds larger ones")
     classes = None if classes is None else integer("classes", classes, 1)
-    bounds = checked_bounds(order // 2 if k is None else k)
+    k = checked_k(order // 2 if k is None else k)
     limit = None if limit is None else integer("limit", limit, 1, sys.maxsize)
     sampling = order > census.MAX_ORDER
     budget = Budget(SAMPLING_SECONDS if sampling and seconds is None else seconds)
@@ -73,10 +74,11 @@ def search_nets(
     supply = _samples(order, class_counts, seed, budget) if sampling else _census(order, class_counts, budget)
 
     work = partial(measured, budget=budget, net_seconds=net_seconds, seed=seed)
-    job = {"task": "search_nets", "record version": RECORD_VERSION, "order": order, "k": bounds, "seed": seed}
+    sums = (k, k) if isinstance(k, int) else k if isinstance(k, tuple) else {"sums": list(sums_of(k, 0, order))}
+    job = {"task": "search_nets", "record version": RECORD_VERSION, "order": order, "k": sums, "seed": seed}
     entries: list[NetEntry] = []
     with Journal(journal, job) as finished, progress("Measuring codes", supply.total) as advance:
-        parts = _parts(islice(supply.nets, limit), bounds, finished.done)
+        parts = _parts(islice(supply.nets, limit), k, finished.done)
         for entry, record in measure_all(work, parts, budget, workers, executor):
             had_time = record["seconds"] != 0
             if had_time and record != finished.done.get(entry.code.fingerprint):
@@ -116,9 +118,9 @@ def _samples(order: int, class_counts: list[int], seed: int, budget: Budget) -> 
     return _Supply(sample_nets(order, class_counts, seed, budget), None, False, scope)
 
 
-def _parts(nets: Iterable[census.Found], bounds: Bounds, recorded: dict[str, Record]) -> Iterator[Part]:
+def _parts(nets: Iterable[census.Found], k: K, recorded: dict[str, Record]) -> Iterator[Part]:
     for found in nets:
-        code = net_code(found.net, k=bounds)
+        code = net_code(found.net, k=k)
         if found.name:
             code = ConstraintCode(code.length, code.constraints, name=found.name, shape=code.shape)
         yield Part(found, code, recorded.get(code.fingerprint))

@@ -53,7 +53,7 @@ def gather_candidates(
             if code.length <= MAX_SAMPLED_LENGTH:
                 found = _sampled(code, room, min(milliseconds / 5, 2000), _share(budget, 0.4), random)
     words, whole, cost = found or _listed(code, room, milliseconds, budget)
-    bounds = {constraint[:] for constraint in code.constraints}
+    bounds = {constraint[:] for constraint in code.system.constraints}
     complement = bounds == {(points, len(points) - high, len(points) - low) for points, low, high in bounds}
     subgroups = _subgroups(code, complement, budget, random)
     weight = _weight(words) if whole else None

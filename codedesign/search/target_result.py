@@ -56,7 +56,7 @@ def laid_out(short: BestCode, layout: Layout) -> BestCode:
     length, constraints = short.code.length, []
     block = length * layout.repeats
     for start in range(0, layout.blocks * block, block):
-        constraints += [(np.add(points, start), (low, high)) for points, low, high in short.code.constraints]
+        constraints += [(np.add(points, start), (low, high)) for points, low, high in short.code.system.constraints]
         constraints += [((start + copy % length, start + copy), (1, 1)) for copy in range(length, block)]
     pair = short.witness
     pair = np.hstack([pair, *[1 - pair] * (layout.repeats - 1)])
@@ -75,7 +75,7 @@ def padded(found: BestCode, length: int) -> BestCode:
     spare = range(found.code.length, length)
     if not spare:
         return found
-    code = ConstraintCode(length, [*found.code.constraints, (spare, 0)])
+    code = ConstraintCode(length, [*found.code.system.constraints, (spare, 0)])
     proof = replace(found.proof, witness=np.pad(found.witness, [(0, 0), (0, len(spare))]))
     return BestCode(code, found.size, proof, f"{found.origin}, and {len(spare)} fixed at 0")
 
@@ -88,7 +88,7 @@ def punctured(found: BestCode) -> BestCode:
     pair, length = found.witness, found.code.length
     dropped, weight = int(np.flatnonzero(pair[0] != pair[1])[-1]), int(pair[0].sum())
     constraints = [(list(range(length - 1)), (weight - 1, weight))]
-    for points, low, high in found.code.constraints:
+    for points, low, high in found.code.system.constraints:
         if dropped in points:
             points, low, high = tuple(set(range(length)) - set(points)), max(weight - high, 0), weight - low
         if points:

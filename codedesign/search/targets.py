@@ -124,7 +124,7 @@ def _record(code: ConstraintCode, needed: int, budget: Budget) -> Record:
     return {
         "size": count(code, budget.seconds_left, workers=1),
         "shape": code.shape,
-        "constraints": [(points, (low, high)) for points, low, high in code.constraints],
+        "constraints": [(points, (low, high)) for points, low, high in code.system.constraints],
         "distance": proof.value,
         "witness": [bit_string(word) for word in proof.witness],
         "method": proof.method,
@@ -134,7 +134,9 @@ def _record(code: ConstraintCode, needed: int, budget: Budget) -> Record:
 def _built(part: _Part, length: int) -> BestCode:
     assert part.record is not None
     record, pair = part.record, bit_rows("word", part.record["witness"])
-    code = ConstraintCode(pair.shape[1], record["constraints"], shape=record["shape"])
+    code = ConstraintCode(
+        pair.shape[1], [(points, tuple(k)) for points, k in record["constraints"]], shape=record["shape"]
+    )
     proof = Distance(record["distance"], record["distance"], pair, record["method"])
     found = laid_out(BestCode(code, record["size"], proof, part.candidate.origin), part.layout)
     found = punctured(found) if found.code.length > length else padded(found, length)

@@ -53,7 +53,11 @@ class UserDecoder(BatchDecoder):
             raise InvalidInput(f"{self.name} was given {len(received):,} words, and returned {len(words):,}")
         extras = {name: getattr(out, name, None) for name in ("optimal", "steps")}
         kinds = {"optimal": bool, "steps": np.int64}
-        given = {name: np.asarray(x, kinds[name]) for name, x in extras.items() if np.shape(x) == (len(words),)}
+        given = {
+            name: np.asarray(x, kinds[name])
+            for name, x in extras.items()
+            if x is not None and np.shape(x) == (len(words),)
+        }
         return Decoded(words, self._are_codewords(words), **given)
 
     def _are_codewords(self, words: np.ndarray) -> np.ndarray:

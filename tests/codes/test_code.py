@@ -14,7 +14,7 @@ from tests.oracles import brute_force, irregular_code, shuffled
 @pytest.mark.parametrize(
     ("constraint", "message"),
     [
-        (([0, 1, 1], 1), "constraint 0 repeats point 1"),
+        (([0, 1, 1], 1), "constraint 0: it repeats point 1"),
         (([0, 4], 1), "from 0 to 3, not 4"),
         (([-1], 1), "from 0 to 3, not -1"),
         (([0.5], 1), "whole number"),
@@ -32,7 +32,7 @@ def test_bad_constraints(constraint, message):
 
 def test_a_code_is_its_constraints():
     code = cd.ConstraintCode(np.int64(4), [(np.array([2, 0]), np.int8(1)), ({1, 3}, (0, 9))], name="mine")
-    same = cd.ConstraintCode(4, [([1, 3], [0, 2]), ([0, 2], 1)])
+    same = cd.ConstraintCode(4, [([1, 3], (0, 2)), ([0, 2], 1)])
     assert len({code, same, pickle.loads(pickle.dumps(code))}) == 1
     assert code != cd.ConstraintCode(5, code.constraints)
     with pytest.raises(dataclasses.FrozenInstanceError):

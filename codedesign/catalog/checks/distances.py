@@ -122,7 +122,7 @@ def largest(case: Case) -> Finding:
 def _meets_two_bounds(case: Case, apart: int) -> bool:
     """Where a constraint fixes the weight and both bounds allow no more words, one of them did not make the claim."""
     length, size = case.entry.length, len(case.study.book())
-    for points, low, high in case.study.code.constraints:
+    for points, low, high in case.study.code.system.constraints:
         if len(points) == length and low == high:
             with suppress(TooLarge):
                 cell = length, apart, low

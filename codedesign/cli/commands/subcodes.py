@@ -81,10 +81,12 @@ def best_code(
     facts |= {"origin": found.origin, "method": found.proof.method, "tried": found.tried, "unsettled": found.unsettled}
     if as_json:
         witness = [bit_string(word) for word in found.witness]
-        constraints = [{"points": points, "low": low, "high": high} for points, low, high in found.code.constraints]
+        constraints = [
+            {"points": points, "low": low, "high": high} for points, low, high in found.code.system.constraints
+        ]
         print_json(facts | {"optimal": found.optimal, "witness": witness, "constraints": constraints})
     else:
-        print_facts(facts | {"proved largest": found.optimal, "constraints": len(found.code.constraints)})
+        print_facts(facts | {"proved largest": found.optimal, "constraints": len(found.code.system.constraints)})
     if out is not None:
         cd.write_code(out, found.code, force=force)
 

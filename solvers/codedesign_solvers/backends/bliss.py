@@ -9,12 +9,11 @@ from typing import Any, TypeVar
 import numpy as np
 
 import codedesign_solvers
+from codedesign_solvers.backends.tuning import ALWAYS_QUICK_VERTICES, MANY_VERTICES
 from codedesign_solvers.backends.worker import in_worker
 from codedesign_solvers.core import Budget
 
 Answer = TypeVar("Answer")
-
-_ALWAYS_QUICK_VERTICES, _MANY_VERTICES = 400, 10_000
 
 
 @functools.cache
@@ -33,8 +32,7 @@ class Graph:
 
     def __init__(self, size: int, edges: np.ndarray) -> None:
         self.size, self.edges = size, edges
-        # The largest cell of a large graph, such as a codebook's words, has too many branches: split the smallest.
-        self._splitting = "fs" if size > _MANY_VERTICES else "fl"
+        self._splitting = "fs" if size > MANY_VERTICES else "fl"
 
     def __reduce__(self) -> tuple:
         return Graph, (self.size, self.edges)
@@ -59,7 +57,7 @@ class Graph:
 
     def ask(self, question: Callable[["Graph", list[int]], Answer], colours: list[int], budget: Budget) -> Answer:
         """Answer within the budget, or raise `OutOfTime`."""
-        if budget.seconds is None or self.size <= _ALWAYS_QUICK_VERTICES:
+        if budget.seconds is None or self.size <= ALWAYS_QUICK_VERTICES:
             try:
                 with contextlib.suppress(ValueError):  # an order with more digits than this process reads from text
                     return question(self, colours)

@@ -4,11 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from codedesign_solvers.backends.tuning import ALWAYS_QUICK_REDUCTION, LONG_ENTRY
 from codedesign_solvers.backends.worker import in_worker
 from codedesign_solvers.core import Budget, System, TooLarge
-
-_ALWAYS_QUICK_WORK = 200_000
-_LONG_ENTRY = 2**8
 
 
 class Coset(NamedTuple):
@@ -21,7 +19,7 @@ class Coset(NamedTuple):
 def integer_solutions(system: System, budget: Budget) -> Coset | None:
     """Solve an exact system over the integers. None proves that there is no word."""
     equations = np.vstack([system.incidence().T, -system.low])
-    quick = system.length * len(system.constraint_points.items) <= _ALWAYS_QUICK_WORK
+    quick = system.length * len(system.constraint_points.items) <= ALWAYS_QUICK_REDUCTION
     found = _solve(equations) if quick else in_worker(_solve, equations, budget=budget)
     if found is None:
         return None
@@ -52,7 +50,7 @@ def _solve(equations: np.ndarray) -> np.ndarray | None:
     if len(offsets) == 0 or abs(offsets[0, length]) != weight:
         return None
     offset, basis = offsets[0, :length] * (offsets[0, length] // weight), rows[~scaled & ~missing, :length]
-    if max(np.abs(offset).max(), np.abs(basis).max(initial=0)) > _LONG_ENTRY:
+    if max(np.abs(offset).max(), np.abs(basis).max(initial=0)) > LONG_ENTRY:
         return _near_the_cube(offset, basis)
     return np.vstack([offset, basis])
 

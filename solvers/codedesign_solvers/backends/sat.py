@@ -1,70 +1,14 @@
-"""The adapter for PySAT: cardinality constraints as clauses, and a solver that survives Ctrl-C.
+"""The adapter for PySAT's CaDiCaL: a solver that survives Ctrl-C."""
 
-Point p is variable p + 1.
-"""
-
-import functools
 from collections.abc import Generator, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import Self
 
 import numpy as np
 
-from codedesign_solvers.core import UNLIMITED, Budget, System
-
-_MOST_SAT_CELLS = 2_000_000
-_CONFLICTS_A_SLICE = 2000
-_CONFLICTS_TIMES_CLAUSES = 20_000_000  # a conflict costs more in a larger formula
-_CLAUSES_A_MILLISECOND = 500
-_PROPAGATIONS_A_MILLISECOND = 5000
-
-
-def suits_sat(system: System) -> bool:
-    """Say whether the system's clauses fit in memory comfortably."""
-    return int(np.diff(system.constraint_points.starts) @ system.high) <= _MOST_SAT_CELLS
-
-
-class Formula:
-    """Clauses, with one pool for every auxiliary variable so that none collide."""
-
-    def __init__(self, variables: int) -> None:
-        from pysat.formula import IDPool
-
-        self.pool = IDPool(start_from=variables + 1)
-        self.clauses: list[list[int]] = []
-
-    @classmethod
-    def of(cls, system: System) -> Self:
-        formula = cls(system.length)
-        for points, low, high in system.constraints:
-            formula.require([point + 1 for point in points], low, high)
-        return formula
-
-    def require(self, literals: Sequence[int], low: int, high: int) -> None:
-        """Require that between `low` and `high` of the literals are true."""
-        if low > min(high, len(literals)):
-            contradiction = self.pool.id()
-            self.clauses += [[contradiction], [-contradiction]]
-            return
-        clauses, auxiliaries = _counter(len(literals), low, high)
-        names = [0, *literals, *(self.pool.id() for _ in range(auxiliaries))]
-        names += [-name for name in reversed(names[1:])]  # so that index -i is the negation of index i
-        self.clauses += [[names[literal] for literal in clause] for clause in clauses]
-
-
-@functools.lru_cache(32)
-def _counter(size: int, low: int, high: int) -> tuple[list[list[int]], int]:
-    """Return clauses that bound the true ones among variables 1 to `size`, and how many more variables they use."""
-    from pysat.card import CardEnc, EncType
-    from pysat.formula import IDPool
-
-    pool, clauses = IDPool(start_from=size + 1), []
-    with ThreadPoolExecutor(1) as worker:  # on the main thread the encoder would take over SIGINT too
-        for encode, bound, binding in (CardEnc.atleast, low, low > 0), (CardEnc.atmost, high, high < size):
-            if binding:
-                arguments = {"vpool": pool, "encoding": EncType.seqcounter}
-                clauses += worker.submit(encode, list(range(1, size + 1)), bound, **arguments).result().clauses
-    return clauses, pool.top - size
+from codedesign_solvers.backends import tuning
+from codedesign_solvers.backends.clauses import Formula
+from codedesign_solvers.core import UNLIMITED, Budget
 
 
 class Solver:
@@ -104,9 +48,9 @@ class Solver:
             if (answer := self.attempt(literals)) is not None:
                 return answer
 
-    def attempt(self, assumptions: Sequence[int] = (), conflicts: int = _CONFLICTS_A_SLICE) -> bool | None:
+    def attempt(self, assumptions: Sequence[int] = (), conflicts: int = tuning.CONFLICTS_A_SLICE) -> bool | None:
         """Run one slice. None means that there is no answer yet."""
-        affordable = 20 + _CONFLICTS_TIMES_CLAUSES // (1 + self._solver.nof_clauses())
+        affordable = 20 + tuning.CONFLICTS_TIMES_CLAUSES // (1 + self._solver.nof_clauses())
         self._solver.conf_budget(min(conflicts, affordable))
         return self._worker.submit(self._solver.solve_limited, assumptions).result()
 
@@ -135,10 +79,10 @@ def decide(
             formula.require(*requirement)
             for clause in formula.clauses:
                 solver.add(clause)
-            yield len(formula.clauses) / _CLAUSES_A_MILLISECOND
+            yield len(formula.clauses) / tuning.CLAUSES_A_MILLISECOND
             formula.clauses.clear()
         before = 0
         while (answer := solver.attempt(conflicts=300)) is None:
-            yield 1 + (solver.propagations - before) / _PROPAGATIONS_A_MILLISECOND
+            yield 1 + (solver.propagations - before) / tuning.PROPAGATIONS_A_MILLISECOND
             before = solver.propagations
         return solver.values(variables) if answer else None

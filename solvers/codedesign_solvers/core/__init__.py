@@ -1,6 +1,20 @@
 """What every engine shares: the system of constraints, the budget, errors, progress and the engine table."""
 
 from codedesign_solvers.core.budget import UNLIMITED, Budget, abandoned, clock
+from codedesign_solvers.core.constraints import (
+    MAX_TOTAL_WEIGHT,
+    Constraint,
+    LinearConstraint,
+    Row,
+    constraint_of,
+    in_order,
+    modulus,
+    moved,
+    normalised,
+    scaled,
+    spelled,
+    sums_text,
+)
 from codedesign_solvers.core.engines import Engine, EngineTable, Postponed, log, require
 from codedesign_solvers.core.fingerprint import fingerprint
 from codedesign_solvers.core.packing import (
@@ -16,5 +30,6 @@ from codedesign_solvers.core.packing import (
 )
 from codedesign_solvers.core.portfolio import Work, interleave, throttled
 from codedesign_solvers.core.progress import announce_compiling, progress
-from codedesign_solvers.core.system import Constraint, Ragged, System
+from codedesign_solvers.core.sums import Sums, clipped, common, shifted
+from codedesign_solvers.core.system import AllowedSums, Ragged, System
 from codedesign_solvers.errors import CodeDesignError, InvalidInput, OutOfTime, TooLarge

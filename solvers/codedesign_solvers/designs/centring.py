@@ -19,7 +19,7 @@ def central_word(matrix: np.ndarray, random: np.random.Generator, budget: Budget
         if (norm := (row * row).sum()) > 1e-9:
             basis.append(row / math.sqrt(norm))
     projection = np.round(2**20 * sum(np.outer(unit, unit) for unit in basis)).astype(np.int64)
-    signs = 2 * random.integers(2, size=matrix.shape[1]) - 1
+    signs = 2 * random.integers(2, size=(matrix.shape[1],)) - 1
     steps = min(300 * len(signs) ** 2, MAX_CENTRING_STEPS)
     return (_centred(projection, signs, steps, new_stream(random)) > 0).astype(np.uint8)
 

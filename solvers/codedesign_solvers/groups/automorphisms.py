@@ -6,17 +6,17 @@ from itertools import pairwise
 
 import numpy as np
 
-from codedesign_solvers.core import UNLIMITED, Budget, InvalidInput, System
-from codedesign_solvers.groups.incidence import IncidenceGraph, Symmetry, shuffles
+from codedesign_solvers.core import UNLIMITED, Budget, InvalidInput, Sums, System
+from codedesign_solvers.groups.incidence import IncidenceGraph, Symmetry, comparable, shuffles
 from codedesign_solvers.structure import Grid, find_array, find_net, is_disjoint
 
 
 def symmetry_group(system: System, axis_swaps: bool = True, budget: Budget = UNLIMITED) -> Symmetry:
     """Return the permutations that keep the constraints; without `axis_swaps`, those that keep each direction too."""
-    system = system.distinct()
+    system = comparable(system)
     grid = find_array(system, budget)
     if grid is not None:
-        bounds = [{system.constraints[index][1:] for index in lines} for lines in grid.lines]
+        bounds = [{system.rows[index].sums for index in lines} for lines in grid.lines]
         if all(len(along_axis) == 1 for along_axis in bounds):
             return _array_group(grid, [along_axis.pop() for along_axis in bounds], axis_swaps)
     return incidence_graph(system, axis_swaps, budget).symmetry()
@@ -34,7 +34,7 @@ def incidence_graph(system: System, axis_swaps: bool, budget: Budget = UNLIMITED
     return IncidenceGraph(system, budget, [direction_of[index] for index in range(len(direction_of))])
 
 
-def _array_group(grid: Grid, bounds: list[tuple], axis_swaps: bool) -> Symmetry:
+def _array_group(grid: Grid, bounds: list[Sums], axis_swaps: bool) -> Symmetry:
     """An automorphism of a Hamming graph permutes the layers along each axis, and the axes that are alike."""
     cells, order, generators = grid.points, 1, []
     alike = defaultdict(list)

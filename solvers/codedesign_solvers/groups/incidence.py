@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from codedesign_solvers.backends import Graph
-from codedesign_solvers.core import UNLIMITED, Budget, Ragged, System, TooLarge
+from codedesign_solvers.core import UNLIMITED, Budget, Ragged, System, TooLarge, normalised, scaled, sums_text
 
 MAX_GENERATOR_ENTRIES = 2**26
 
@@ -41,27 +41,57 @@ class _Colouring(NamedTuple):
     points: list[int]
 
 
+def comparable(system: System) -> System:
+    """Return the distinct constraints in a form that commutes with every permutation.
+
+    They are normalised, and one that looks the same when negated, such as x = y, is there with both signs.
+    """
+    if system.plain:
+        return system.distinct()
+    rows = [normalised(row) for row in system.rows]
+    for row in [row for row in rows if sum(row.weights) == 0 and row.points]:
+        negated = scaled(row, -1)
+        if (sorted(negated.weights), negated.sums) == (sorted(row.weights), row.sums):
+            rows.append(negated)
+    return System(system.length, tuple(dict.fromkeys(rows)))
+
+
 class IncidenceGraph:
     """Points and constraints as a coloured graph, built once and asked under any colouring of the points.
 
     Twins, which are points in exactly the same constraints, share one vertex: BLISS takes cubic time to find that
-    they can be permuted freely. `kinds` keeps constraints apart, one number for each of `system.distinct()`.
+    they can be permuted freely. `kinds` keeps constraints apart, one number for each row of `comparable(system)`.
     """
 
     def __init__(self, system: System, budget: Budget = UNLIMITED, kinds: Sequence[int] | None = None) -> None:
         budget.afford(2 * system.reading_seconds)
-        system = system.distinct()
+        system = system.distinct() if system.plain else comparable(system)
         self._length, self._budget = system.length, budget
+        # A point hangs on its constraint if its weight is 1, and otherwise on a vertex for that weight there.
+        holders_of: Sequence[tuple[int, ...]] = system.through
+        labels: list[tuple]
+        links: dict[tuple[int, int], int] = {}
+        if system.plain:
+            labels = [(c.low, c.high, 0 if kinds is None else kinds[i]) for i, c in enumerate(system.constraints)]
+        else:
+            lists: list[list[int]] = [[] for _ in range(system.length)]
+            for index, row in enumerate(system.rows):
+                for point, weight in zip(row.points, row.weights, strict=True):
+                    lists[point].append(
+                        index if weight == 1 else links.setdefault((index, weight), len(system.rows) + len(links))
+                    )
+            holders_of = list(map(tuple, lists))
+            labels = [(sums_text(row), 0 if kinds is None else kinds[index]) for index, row in enumerate(system.rows)]
+            labels += [("weight", weight) for _, weight in links]
         twins: dict[tuple[int, ...], list[int]] = {}
-        for point, holders in enumerate(system.through):
+        for point, holders in enumerate(holders_of):
             twins.setdefault(holders, []).append(point)
         self._twins = list(twins.values())
         starts, holding = Ragged.of(list(twins))
         edges = np.column_stack([np.repeat(np.arange(len(twins)), np.diff(starts)), holding + len(twins)])
-        self._graph = Graph(len(twins) + len(system.constraints), edges)
-        self._bounds, self._constraint_colours = _numbered(
-            [(c.low, c.high, 0 if kinds is None else kinds[index]) for index, c in enumerate(system.constraints)]
-        )
+        hung = np.array([(index, link) for (index, _), link in links.items()], np.int64).reshape(-1, 2) + len(twins)
+        self._graph = Graph(len(twins) + len(labels), np.vstack([edges, hung]))
+        self._bounds, self._constraint_colours = _numbered(labels)
 
     def _colouring(self, point_colours: Colours) -> _Colouring:
         colours = [0] * self._length if point_colours is None else np.asarray(point_colours, int).tolist()

@@ -22,3 +22,4 @@ from codedesign_solvers.kernels.jit import (
     trailing_zeros,
 )
 from codedesign_solvers.kernels.random_stream import new_stream, random_below
+from codedesign_solvers.kernels.sums import NO_SUM, next_allowed

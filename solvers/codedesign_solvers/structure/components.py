@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import NamedTuple
 
-from codedesign_solvers.core import UNLIMITED, Budget, Constraint, System
+from codedesign_solvers.core import UNLIMITED, Budget, Constraint, Row, System, common, constraint_of, moved, normalised
 
 
 class Parts(NamedTuple):
@@ -14,24 +14,25 @@ class Parts(NamedTuple):
     free: list[int]
 
 
-def binding(constraint: Constraint) -> bool:
-    """Say whether a constraint excludes any word."""
-    return constraint.low > 0 or constraint.high < len(constraint.points)
+def binding(row: Row) -> bool:
+    """Say whether a constraint excludes any sum within its reach."""
+    least, most = row.reach
+    return len(row.sums) <= most - least
 
 
 def merged(system: System) -> System:
-    """Return the same solutions with one constraint for each set of points, in ascending order of the sets."""
-    bounds: dict[tuple[int, ...], tuple[int, int]] = {}
-    for points, low, high in system.constraints:
-        other_low, other_high = bounds.get(points, (low, high))
-        bounds[points] = max(low, other_low), min(high, other_high)
-    # A `Constraint` that nothing satisfies asks for more ones than it has points.
-    constraints = tuple(
-        Constraint(points, low, high) if low <= high else Constraint(points, len(points) + 1, len(points))
-        for points, (low, high) in sorted(bounds.items())
-        if points or low
-    )
-    return system if constraints == system.constraints else System(system.length, constraints)  # keeps its caches
+    """Return the same solutions with one normalised constraint for each sum, in ascending order of their points."""
+    by_terms: dict[tuple, Row] = {}
+    for row in map(normalised, system.rows):
+        terms = (
+            row.points if isinstance(row, Constraint) or set(row.weights) == {1} else (*row.points, -1, *row.weights)
+        )
+        if (other := by_terms.setdefault(terms, row)) != row:
+            by_terms[terms] = constraint_of(
+                dict(zip(row.points, row.weights, strict=True)), common(row.sums, other.sums)
+            )
+    rows = tuple(row for terms, row in sorted(by_terms.items()) if terms or not row.sums)
+    return system if rows == system.rows else System(system.length, rows)  # keeps its caches
 
 
 def split(system: System, budget: Budget = UNLIMITED) -> Parts | None:
@@ -44,7 +45,7 @@ def split(system: System, budget: Budget = UNLIMITED) -> Parts | None:
     system = merged(system)
     if system.contradictory:
         return None
-    unvisited = {index for index, constraint in enumerate(system.constraints) if binding(constraint)}
+    unvisited = {index for index, constraint in enumerate(system.rows) if binding(constraint)}
     components, free, placed = [], [], set[int]()
     for first in range(system.length):
         if first in placed:
@@ -54,7 +55,7 @@ def split(system: System, budget: Budget = UNLIMITED) -> Parts | None:
             budget.check()
             reached = {index for point in frontier for index in system.through[point] if index in unvisited}
             unvisited -= reached
-            frontier = set[int]().union(*(system.constraints[index].points for index in reached)) - points
+            frontier = set[int]().union(*(system.rows[index].points for index in reached)) - points
             points |= frontier
         placed |= points
         if points:
@@ -77,9 +78,9 @@ def _restricted(system: System, points: set[int]) -> System:
     if len(points) == system.length:
         return system
     position = {point: index for index, point in enumerate(sorted(points))}
-    touching = (system.constraints[index] for index in sorted({i for point in points for i in system.through[point]}))
+    touching = (system.rows[index] for index in sorted({i for point in points for i in system.through[point]}))
     inside = (constraint for constraint in touching if points.issuperset(constraint.points))
-    return System(len(points), tuple(Constraint(tuple(map(position.__getitem__, p)), *k) for p, *k in inside))
+    return System(len(points), tuple(moved(row, position) for row in inside))
 
 
 def is_disjoint(system: System) -> bool:

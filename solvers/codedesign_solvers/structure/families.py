@@ -5,11 +5,10 @@ from typing import NamedTuple
 from codedesign_solvers.core import UNLIMITED, Budget, System
 from codedesign_solvers.structure.components import merged
 from codedesign_solvers.structure.grid import find_array, find_net
+from codedesign_solvers.structure.tuning import LEFT_TO_ALGEBRA, MOST_FAMILIES
 
 DISTINCT = "distinct words differing somewhere"
 """The reason for a lower bound of 1."""
-_MOST_FAMILIES = 32
-_LEFT_TO_ALGEBRA = 256
 
 
 class Structure(NamedTuple):
@@ -79,7 +78,7 @@ def tightened(structure: Structure) -> System:
 
 def _greedy_families(system: System, budget: Budget) -> list[list[int]]:
     """Put each constraint in the first family that it fits. Exact ones go first, since they prune the most."""
-    families: list[list[int]] = [[] for _ in range(_MOST_FAMILIES)]
+    families: list[list[int]] = [[] for _ in range(MOST_FAMILIES)]
     held: list[set[int]] = [set() for _ in families]
     for index, constraint in sorted(enumerate(system.constraints), key=lambda item: not item[1].exact):
         budget.check()
@@ -95,4 +94,8 @@ def narrowed(system: System, budget: Budget = UNLIMITED) -> System:
     """Return the same solutions under the tightest bounds that counting shows, which a search would never learn."""
     budget.afford(system.reading_seconds)
     system = merged(system)
-    return system if system.exact and system.length <= _LEFT_TO_ALGEBRA else tightened(find_structure(system, budget))
+    return (
+        system
+        if not system.plain or (system.exact and system.length <= LEFT_TO_ALGEBRA)
+        else tightened(find_structure(system, budget))
+    )

@@ -23,9 +23,14 @@ def find_array(system: System, budget: Budget = UNLIMITED) -> Grid | None:
     Bounds are not compared. Repeated constraints hide the array: pass `system.distinct()`.
     """
     budget.afford(system.reading_seconds)
-    if not system.length or len({len(holders) for holders in system.through}) != 1 or not system.through[0]:
+    if (
+        system.weighted
+        or not system.length
+        or len({len(holders) for holders in system.through}) != 1
+        or not system.through[0]
+    ):
         return None
-    axes = [system.constraints[index].points for index in reversed(system.through[0])]
+    axes = [system.rows[index].points for index in reversed(system.through[0])]
     shape = tuple(map(len, axes))
     if math.prod(shape) != system.length or len(shape) > 32:
         return None
@@ -42,7 +47,7 @@ def find_array(system: System, budget: Budget = UNLIMITED) -> Grid | None:
         for point in frontier:
             for index in set(system.through[point]) - walked:
                 walked.add(index)
-                farther = [other for other in system.constraints[index].points if other not in placed]
+                farther = [other for other in system.rows[index].points if other not in placed]
                 reached += farther
                 nearer += [point] * len(farther)
         np.maximum.at(coordinates, reached, coordinates[nearer])
@@ -58,17 +63,22 @@ def find_net(system: System) -> list[list[int]] | None:
     Bounds are not compared. Repeated constraints hide the net: pass `system.distinct()`.
     """
     order = math.isqrt(system.length)
-    if order < 2 or order * order != system.length or any(len(c.points) != order for c in system.constraints):
+    if (
+        system.weighted
+        or order < 2
+        or order * order != system.length
+        or any(len(c.points) != order for c in system.rows)
+    ):
         return None
     class_count = len(system.through[0])
-    if class_count < 2 or len(system.constraints) != class_count * order:
+    if class_count < 2 or len(system.rows) != class_count * order:
         return None
     classes, line_of = [], np.full((class_count, system.length), -1)
     for number, first in enumerate(system.through[0]):
-        crossing = {index for point in system.constraints[first].points for index in system.through[point]}
-        classes.append([first, *(index for index in range(len(system.constraints)) if index not in crossing)])
+        crossing = {index for point in system.rows[first].points for index in system.through[point]}
+        classes.append([first, *(index for index in range(len(system.rows)) if index not in crossing)])
         for position, index in enumerate(classes[-1]):
-            line_of[number, list(system.constraints[index].points)] = position
+            line_of[number, list(system.rows[index].points)] = position
         if len(classes[-1]) != order or line_of[number].min() < 0:
             return None
         if any(np.bincount(earlier * order + line_of[number]).max() > 1 for earlier in line_of[:number]):
@@ -77,10 +87,10 @@ def find_net(system: System) -> list[list[int]] | None:
 
 
 def _as_grid(system: System, cells: np.ndarray) -> Grid | None:
-    index_of = {constraint.points: index for index, constraint in enumerate(system.constraints)}
+    index_of = {constraint.points: index for index, constraint in enumerate(system.rows)}
     lines = []
     for axis, side in enumerate(cells.shape):
         along = np.sort(np.moveaxis(cells, axis, -1).reshape(-1, side), axis=1)
         lines.append(tuple(index_of.get(tuple(points), -1) for points in along.tolist()))
     found = sorted(index for along_axis in lines for index in along_axis)
-    return Grid(cells, tuple(lines)) if found == list(range(len(system.constraints))) else None
+    return Grid(cells, tuple(lines)) if found == list(range(len(system.rows))) else None

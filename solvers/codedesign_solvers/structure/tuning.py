@@ -1,0 +1,6 @@
+"""What the search for structure can be tuned by. None of it changes an answer."""
+
+MOST_FAMILIES = 32
+"""Sets of disjoint constraints that are looked for in an irregular system."""
+LEFT_TO_ALGEBRA = 256
+"""Up to this length the engines solve an exact system's equations, and so need no narrowed bounds."""
