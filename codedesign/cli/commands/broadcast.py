@@ -11,6 +11,7 @@ from codedesign.cli.measurements import print_measurements
 from codedesign.cli.options import Force, Json, Seed, Workers
 from codedesign.cli.output import print_json, print_table
 from codedesign.cli.pictures import Plot
+from codedesign.cli.tasks import Task
 from codedesign.support.errors import InvalidInput
 
 if TYPE_CHECKING:
@@ -20,7 +21,7 @@ if TYPE_CHECKING:
 
 app = typer.Typer()
 broadcast = typer.Typer(help="Plan and simulate how N senders get a bit each to one receiver.", no_args_is_help=True)
-app.add_typer(broadcast, name="broadcast")
+app.add_typer(broadcast, name="broadcast", rich_help_panel=Task.MEASURE)
 
 Senders = Annotated[int, typer.Option(help="N, the number of senders.")]
 Epsilon = Annotated[float, typer.Option(help="Chance that a link flips a bit.")]

@@ -10,11 +10,12 @@ from codedesign.cli.measurements import print_measurements, with_named_rates
 from codedesign.cli.options import Force, Json, Seed
 from codedesign.cli.output import print_json, print_table
 from codedesign.cli.pictures import Plot
+from codedesign.cli.tasks import Task
 from codedesign.support.errors import InvalidInput
 
 app = typer.Typer()
 clique = typer.Typer(help="Store and recall messages in a clique memory, and measure its errors.", no_args_is_help=True)
-app.add_typer(clique, name="clique")
+app.add_typer(clique, name="clique", rich_help_panel=Task.MEASURE)
 
 Clusters = Annotated[int, typer.Option(help="Symbols in a message.")]
 Size = Annotated[int, typer.Option(help="Fanals a cluster: symbols run from 0 to one less.")]

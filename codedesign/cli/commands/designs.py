@@ -10,6 +10,7 @@ import codedesign as cd
 from codedesign.cli.code_argument import Base, Points
 from codedesign.cli.options import Json, Seconds, Seed
 from codedesign.cli.output import print_facts, print_json
+from codedesign.cli.tasks import Task
 from codedesign.support.errors import InvalidInput, TooLarge
 
 if TYPE_CHECKING:
@@ -23,7 +24,7 @@ Order = Annotated[int, typer.Argument(help="The side of a square.")]
 Pick = Annotated[int | None, typer.Option(metavar="N", help="For a file: which of its designs, from 1.")]
 
 
-@app.command()
+@app.command(rich_help_panel=Task.BUILD)
 def plane(
     source: Annotated[str, typer.Argument(metavar="PLANE", help="An order, or a file of lines.")],
     kind: Annotated[str | None, typer.Option(help="desarguesian (the default), hall, dual-hall or hughes.")] = None,
@@ -81,7 +82,7 @@ def _plane_facts(design: "ProjectivePlane", kind: str | None) -> dict[str, Any]:
     return facts
 
 
-@app.command()
+@app.command(rich_help_panel=Task.BUILD)
 def mols(
     order: Order,
     count: Annotated[int | None, typer.Option(help="Squares to build. Default: as many as possible.")] = None,
@@ -101,7 +102,7 @@ def mols(
         print(f"# orthogonal array: {construction}\n{rows_text(with_grid(squares).T)}", end="")
 
 
-@app.command()
+@app.command(rich_help_panel=Task.BUILD)
 def latin(
     order: Order,
     seed: Seed = 0,
@@ -117,7 +118,7 @@ def latin(
         _print_squares(cd.random_latin_square(order, seed)[None], f"random, seed {seed}", as_json)
 
 
-@app.command()
+@app.command(rich_help_panel=Task.BUILD)
 def mate(
     file: Annotated[Path, typer.Argument(help="One Latin square, or several orthogonal ones.")],
     transversals: Annotated[bool, typer.Option("--transversals", help="Count the transversals instead.")] = False,

@@ -10,6 +10,7 @@ import codedesign as cd
 from codedesign.cli.code_argument import takes_code_or_words
 from codedesign.cli.options import Force, Json, Seconds
 from codedesign.cli.output import print_facts, print_json
+from codedesign.cli.tasks import Task
 
 if TYPE_CHECKING:
     from codedesign.codes.code import ConstraintCode
@@ -22,7 +23,7 @@ Source = Annotated[Path, typer.Argument(metavar="SOURCE", help="The file to read
 Target = Annotated[Path, typer.Argument(metavar="TARGET", help="The file to write.")]
 
 
-@app.command()
+@app.command(rich_help_panel=Task.USE)
 @takes_code_or_words
 def encode(
     code: "ConstraintCode | Codebook",
@@ -36,7 +37,7 @@ def encode(
     _report(cd.encode_file(code, source, target, force=force, seconds=seconds), as_json)
 
 
-@app.command()
+@app.command(rich_help_panel=Task.USE)
 @takes_code_or_words
 def decode(
     code: "ConstraintCode | Codebook",
@@ -57,7 +58,7 @@ def _report(transfer: "Transfer", as_json: bool) -> None:
         print_facts(dict(zip(("bytes", "words", "length", "bits a word"), asdict(transfer).values(), strict=True)))
 
 
-@app.command()
+@app.command(rich_help_panel=Task.USE)
 @takes_code_or_words
 def sample(
     code: "ConstraintCode | Codebook",

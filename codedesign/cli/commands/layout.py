@@ -12,6 +12,7 @@ from codedesign.cli.code_argument import takes_code
 from codedesign.cli.options import Force, Json
 from codedesign.cli.output import print_facts, print_json
 from codedesign.cli.pictures import Plot
+from codedesign.cli.tasks import Task
 from codedesign.support.errors import InvalidInput
 from codedesign.support.outputs import save_outputs
 
@@ -23,7 +24,7 @@ if TYPE_CHECKING:
 app = typer.Typer()
 
 
-@app.command("layout")
+@app.command("layout", rich_help_panel=Task.MEASURE)
 @takes_code
 def show_layout(
     code: "ConstraintCode",

@@ -9,6 +9,7 @@ import codedesign as cd
 from codedesign.cli.code_argument import takes_code
 from codedesign.cli.options import Json, Method, Resume, Scheduler, Seed, Workers
 from codedesign.cli.output import print_facts, print_json
+from codedesign.cli.tasks import Task
 from codedesign.support.errors import InvalidInput
 
 if TYPE_CHECKING:
@@ -17,7 +18,7 @@ if TYPE_CHECKING:
 app = typer.Typer()
 
 
-@app.command("list")
+@app.command("list", rich_help_panel=Task.ANALYSE)
 @takes_code
 def list_words(
     code: "ConstraintCode",
@@ -48,7 +49,7 @@ def list_words(
         sys.stdout.write(bit_lines(batch))
 
 
-@app.command()
+@app.command(rich_help_panel=Task.ANALYSE)
 @takes_code
 def count(
     code: "ConstraintCode",

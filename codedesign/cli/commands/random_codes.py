@@ -10,6 +10,7 @@ from codedesign.cli.options import Force, Json, Seed, Workers
 from codedesign.cli.output import print_facts, print_json, print_table
 from codedesign.cli.pictures import Plot
 from codedesign.cli.spans import parse_span
+from codedesign.cli.tasks import Task
 
 if TYPE_CHECKING:
     from codedesign.codes.code import ConstraintCode
@@ -17,7 +18,7 @@ if TYPE_CHECKING:
 app = typer.Typer()
 
 
-@app.command("stable-states")
+@app.command("stable-states", rich_help_panel=Task.MEASURE)
 @takes_code
 def show_stable_states(
     code: "ConstraintCode",
@@ -43,7 +44,7 @@ def show_stable_states(
         print(word, "spurious" if spurious else "codeword")
 
 
-@app.command("random-study")
+@app.command("random-study", rich_help_panel=Task.MEASURE)
 def run_random_study(
     length: Annotated[int, typer.Option(help="Points.")] = 16,
     constraints: Annotated[str, typer.Option(help="Constraints in a system: 9, or a range 7..14.")] = "7..14",

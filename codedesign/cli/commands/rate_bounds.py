@@ -9,11 +9,12 @@ from codedesign.cli.options import Force, Json
 from codedesign.cli.output import print_json, print_table
 from codedesign.cli.pictures import Plot
 from codedesign.cli.spans import parse_span
+from codedesign.cli.tasks import Task
 
 app = typer.Typer()
 
 
-@app.command("rate-bounds")
+@app.command("rate-bounds", rich_help_panel=Task.ANALYSE)
 def show_rate_bounds(
     sides: Annotated[str, typer.Argument(metavar="SIDES", help="A side such as 8, or a range such as 2..32.")],
     dims: Annotated[int, typer.Option(help="1 for a single constraint, 2 for a square array.")] = 2,

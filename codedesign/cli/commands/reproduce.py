@@ -8,11 +8,12 @@ import typer
 import codedesign as cd
 from codedesign.cli.options import Force, Json
 from codedesign.cli.output import print_facts, print_json
+from codedesign.cli.tasks import Task
 
 app = typer.Typer()
 
 
-@app.command("reproduce")
+@app.command("reproduce", rich_help_panel=Task.SHARE)
 def reproduce_papers(
     out: Annotated[Path, typer.Option(help="Folder for the page, index.html.")],
     quick: Annotated[bool, typer.Option("--quick", help="Run smaller simulations.")] = False,

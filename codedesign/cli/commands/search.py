@@ -9,6 +9,7 @@ import codedesign as cd
 from codedesign.cli.code_argument import K
 from codedesign.cli.options import Force, Json, Resume, Scheduler, Seconds, Seed, Workers
 from codedesign.cli.output import print_facts, print_json, print_table
+from codedesign.cli.tasks import Task
 from codedesign.codes.code_text import family_bounds
 
 if TYPE_CHECKING:
@@ -17,7 +18,7 @@ if TYPE_CHECKING:
 app = typer.Typer()
 
 
-@app.command()
+@app.command(rich_help_panel=Task.SEARCH)
 def search(
     order: Annotated[int, typer.Argument(help="Points on a line; the length is its square.")],
     classes: Annotated[int | None, typer.Option(help="Parallel classes. Default: every number from 2.")] = None,

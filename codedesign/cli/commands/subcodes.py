@@ -9,6 +9,7 @@ import codedesign as cd
 from codedesign.cli.code_argument import takes_code_or_words
 from codedesign.cli.options import Force, Json, Resume, Scheduler, Seed, Workers
 from codedesign.cli.output import print_facts, print_json
+from codedesign.cli.tasks import Task
 from codedesign.cli.word_files import save_words
 from codedesign.formats.table import CODE_FORMATS, WORD_FORMATS
 
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
 app = typer.Typer()
 
 
-@app.command()
+@app.command(rich_help_panel=Task.SEARCH)
 @takes_code_or_words
 def subcode(
     code: "ConstraintCode | Codebook",
@@ -52,7 +53,7 @@ def subcode(
         save_words(out, found, None, force)
 
 
-@app.command("best-code")
+@app.command("best-code", rich_help_panel=Task.SEARCH)
 def best_code(
     length: Annotated[int, typer.Argument(help="The number of points.")],
     distance: Annotated[int, typer.Argument(help="The least distance between two words.")],
