@@ -6,7 +6,7 @@ from itertools import islice
 
 from codedesign.codes.code import Bounds, ConstraintCode, check_size
 from codedesign.codes.code_text import bounds_in, bounds_text
-from codedesign.formats.incidence import Blocks
+from codedesign.formats.incidence import PARITY_CHECKS, Blocks
 from codedesign.formats.number_rows import below_titles, number_rows
 from codedesign.formats.reading import Reading
 from codedesign.formats.source import Source
@@ -59,7 +59,7 @@ def read_alist(reading: Reading) -> list[Blocks]:
             raise source.error(f"the list of row {index} disagrees with the lists of the columns", line)
     if extra := next((number for number in numbers if number[1]), None):
         raise source.error("numbers go on after the last row of the alist", extra[0])
-    matrix = matrix._replace(numbering="the columns", bounds=_noted_bounds(source, rows), are_checks=True)
+    matrix = matrix._replace(numbering="the columns", bounds=_noted_bounds(source, rows), needs_k=PARITY_CHECKS)
     return [matrix.with_points_as(reading.points)]
 
 

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable
-from itertools import chain
+from itertools import chain, pairwise, takewhile
 from typing import NamedTuple
 
 from codedesign.formats.number_rows import are_integers
@@ -23,6 +23,7 @@ class Listing(NamedTuple):
     heading: list[str] | None
     labels: list[str] | None
     is_text: bool
+    has_cycles: bool = False
 
 
 Doubt = tuple[str, Row] | None
@@ -39,7 +40,7 @@ def starts_with_counts(source: Source, rows: list[Row], stated: Stated) -> bool:
 
 
 def refuse_other_readings(reading: Reading, listing: Listing) -> None:
-    doubts = [_words(reading, listing), _blocks_in_columns(listing), _several_to_a_row(listing)]
+    doubts = [_words(reading, listing), *(test(listing) for test in _TESTS_OF_CELLS)]
     if listing.is_text and are_integers(listing.rows) and all(row.cells for row in listing.rows):
         blocks = [list(map(int, row.cells)) for row in listing.rows]
         unlabelled = () if listing.labels else (_parameters, _column_numbers, _row_numbers)
@@ -75,6 +76,31 @@ def _several_to_a_row(listing: Listing) -> Doubt:
             and len(list(filter(None, cells))) > 1 + bool(listing.heading)
         ):
             return "two kinds of separator suggest a label, or several blocks on this line", row
+    groups = [[len(part.split()) for part in re.split(" {3,}", row.text.strip())] for row in listing.written[:100]]
+    if listing.is_text and all(sizes == groups[0] and len(sizes) > 1 == len(set(sizes)) < sizes[0] for sizes in groups):
+        return "wider spaces suggest several blocks on each line, so give each a line of its own", listing.rows[0]
+    return None
+
+
+def _cycles(listing: Listing) -> Doubt:
+    """Lists that share lines, and differ in size, as the cycles of permutations do and parallel classes do not."""
+    rows = listing.rows
+    if listing.has_cycles and len({len(row.cells) for row in rows}) > 1:
+        return "these could be the cycles of permutations", rows[0]
+    return None
+
+
+def _repeated_labels(listing: Listing) -> Doubt:
+    if listing.labels and (repeated := next((a for a, b in pairwise(listing.labels) if a == b), None)):
+        return f"{repeated!r} stands before several rows, so it could be more than a label", listing.rows[0]
+    return None
+
+
+def _all_points_first(listing: Listing) -> Doubt:
+    first, *rest = listing.rows
+    is_widest = len(rest) > 1 and all(len(row.cells) < len(first.cells) for row in rest)
+    if listing.is_text and is_widest and set(first.cells).issuperset(chain.from_iterable(row.cells for row in rest)):
+        return "this line could be a block or the list of all points, so put # before it if it is the list", first
     return None
 
 
@@ -97,17 +123,23 @@ def _is_sorted(blocks: list[list[int]]) -> bool:
 def _parameters(rows: list[Row], blocks: list[list[int]]) -> Doubt:
     """A first line, such as `7 3 1`, that is unlike the blocks and has their numbers."""
     first, rest = blocks[0], blocks[1:]
-    if len(rest) < 2 or len(first) > 6 or 0 in first[:2]:
+    if len(rest) < 2 or len(first) > 6:
         return None
     sizes, points = set(map(len, rest)), set(chain.from_iterable(rest))
     totals = {len(rest), len(points), max(points)}
     is_unsorted = first != sorted(set(first)) and _is_sorted(rest)
     is_unlike = is_unsorted or len(first) != commonest(map(len, rest))
-    has_both = len(rest) in first and any(number >= len(points) for number in (Counter(first) - Counter([len(rest)])))
+    others = Counter(first) - Counter([len(rest)])
+    has_both = len(rest) in first and any(n >= len(points) or 2 * n == sum(map(len, rest)) for n in others)
     starts_alike = first[0] in totals and set(first[1:2]) <= totals | sizes
+    has_parameters = not totals.isdisjoint(first) and sizes <= set(first) and len(rest) > 3
     is_lone = len(first) not in sizes and (len(sizes) == 1 or len(first) == 1)
     is_header = is_lone and len(first) <= 2 and (len(first) == 1 or max(first) >= max(points))
-    if is_header or (has_both and (is_unlike or len(first) == 2)) or (starts_alike and (is_lone or is_unsorted)):
+    singles = len(list(takewhile(lambda block: len(block) == 1, blocks)))
+    is_column = singles in (2, 3) and min(map(len, blocks[singles:]), default=0) > 1 and first[0] >= len(points) - 3
+    is_header = is_header or is_column or (has_both and (is_unlike or len(first) == 2))
+    is_header = is_header or (starts_alike and (is_lone or is_unsorted))
+    if (is_header and 0 not in first[:2]) or (is_unsorted and (has_both or has_parameters)):
         advice = "so put # before it, or give --form hmetis or --form qc if it is their header"
         return f"this line could be a block or the design's parameters, {advice}", rows[0]
     return None
@@ -142,8 +174,15 @@ def _sizes_first(rows: list[Row], blocks: list[list[int]]) -> Doubt:
 
 
 def _zero_ended(rows: list[Row], blocks: list[list[int]]) -> Doubt:
-    if len(blocks) > 1 and all(block[-1] == 0 for block in blocks):
-        return "the last 0 of each row could be a point or only its end, as it is with --base 1", rows[0]
+    """A 0 ends every row, or comes only after rising numbers, or is the whole last row."""
+    with_zero = [index for index, block in enumerate(blocks) if 0 in block]
+    if len(blocks) < 2 or not with_zero or any(blocks[index][-1] for index in with_zero):
+        return None
+    is_padding = len(set(map(len, blocks))) == 1 and _is_sorted([list(filter(None, block)) for block in blocks])
+    if len(with_zero) == len(blocks) or is_padding:
+        return "a last 0 could be a point or only the row's end, as it is with --base 1", rows[with_zero[0]]
+    if with_zero == [len(blocks) - 1] and blocks[-1] == [0]:
+        return "this 0 could be a block or only the list's end, so remove it if it is the end", rows[-1]
     return None
 
 
@@ -173,6 +212,7 @@ def _square_less_a_column(rows: list[Row], blocks: list[list[int]]) -> Doubt:
     return ("this could be a Latin square that lacks a column", rows[0]) if is_latin else None
 
 
+_TESTS_OF_CELLS = (_blocks_in_columns, _several_to_a_row, _cycles, _repeated_labels, _all_points_first)
 _TESTS: tuple[Callable[[list[Row], list[list[int]]], Doubt], ...] = (
     _sizes_first,
     _run_together,

@@ -1,27 +1,21 @@
 """Lists of blocks: one a row, or a row for each point of each."""
 
-import re
-import reprlib
-from collections import Counter
 from collections.abc import Callable
-from itertools import chain
+from itertools import dropwhile
 
 from codedesign.codes.code import check_size
 from codedesign.formats.block_doubts import Listing, refuse_other_readings, starts_with_counts
 from codedesign.formats.incidence import Blocks
-from codedesign.formats.labels import without_labels
+from codedesign.formats.labels import gathered, without_labels
 from codedesign.formats.points import numbered_blocks
 from codedesign.formats.reading import Reading
 from codedesign.formats.sections import as_plane_records, separate_designs, unwrapped, without_titles
 from codedesign.formats.source import Source, option
-from codedesign.formats.syntax.rows import Row, commonest
+from codedesign.formats.syntax.rows import Row
 from codedesign.formats.syntax.sheet import Sheet
-from codedesign.formats.syntax.titles import MISSING
+from codedesign.formats.syntax.titles import STARTERS
 
 Spelling = Callable[[Source, list[Row]], list[Row]]
-
-_STARTERS = re.compile(r"base.?block|starter|difference.?(?:set|famil)|orbit.?rep|\bmod(?:ulo)? [0-9]", re.IGNORECASE)
-_GROUPS = re.compile(r"(?:block|line|set|edge|constraint|check)(?:[ _.]?(?:id|no|number|name))?", re.IGNORECASE)
 
 
 def read_blocks(reading: Reading) -> list[Blocks]:
@@ -66,7 +60,7 @@ def _designs(reading: Reading, sheet: Sheet, spelling: Spelling) -> list[Blocks]
     written, stated = without_titles(source, sheet)
     if not written:
         raise source.error("it holds no squares, blocks, matrix or constraints in a form that is known here")
-    if not reading.form and (caption := next(filter(_STARTERS.search, sheet.captions), None)):
+    if not reading.form and (caption := next(filter(STARTERS.search, sheet.captions), None)):
         raise source.error(
             f"{caption.strip()[:60]!r} suggests base blocks, which are not developed here; list all the blocks, "
             f"or give {option('form', 'blocks')} if these are all"
@@ -75,7 +69,7 @@ def _designs(reading: Reading, sheet: Sheet, spelling: Spelling) -> list[Blocks]
     rows, labels = without_labels(source, sheet.heading, written)
     check_size(1, sum(len(row.cells) for row in rows))
     if labels and len(set(labels)) < len(labels) and sheet.heading:
-        rows, labels = _gathered(source, sheet.heading, rows, labels), None
+        rows, labels = gathered(source, sheet.heading, rows, labels)
     elif is_text:
         rows = as_plane_records(source, unwrapped(source, rows))
     designs = []
@@ -85,30 +79,20 @@ def _designs(reading: Reading, sheet: Sheet, spelling: Spelling) -> list[Blocks]
         facts = dict(stated.get(group[0].line, {}))
         if is_text and not reading.form and not labels and starts_with_counts(source, group, facts):
             group = group[1:]
-        if reading.base == 1 and all(row.cells[-1:] == ["0"] for row in group):
-            source.note("took the 0 on each line as its end")
-            group = [row._replace(cells=row.cells[:-1]) for row in group]
+        if reading.base == 1 and is_text and any(row.cells[-1:] == ["0"] for row in group):
+            group = _without_last_zeros(source, group)
         if reading.format.name == "blocks" and not reading.form and sheet.holds != "blocks":
-            refuse_other_readings(reading, Listing(group, written, sheet.heading, labels, is_text))
-        designs.append(numbered_blocks(reading, group, facts, sheet.labels))
+            refuse_other_readings(reading, Listing(group, written, sheet.heading, labels, is_text, ")(" in source.head))
+        design = numbered_blocks(reading, group, facts, sheet.labels)
+        if "k" in facts and set(map(len, design.blocks)).isdisjoint({facts["k"]}):
+            design = design._replace(needs_k=f"its title has k = {facts['k']}, which is not the size of a block")
+        designs.append(design)
     return designs
 
 
-def _gathered(source: Source, heading: list[str], rows: list[Row], labels: list[str]) -> list[Row]:
-    """Gather a table of pairs, block and point, into blocks."""
-    if not any(map(_GROUPS.fullmatch, heading)) or any(len(row.cells) != 1 for row in rows) or "" in labels:
-        repeated = Counter(labels).most_common(1)[0][0]
-        line = [row.line for row, label in zip(rows, labels, strict=True) if label == repeated][1]
-        raise source.error(
-            f"the label {repeated!r} comes again; give each block one row, "
-            "or each of its points a row under the headings block and point",
-            line,
-        )
-    blocks: dict[str, list[Row]] = {}
-    are_numbers = commonest(map(str.isdigit, labels))
-    for row, label in zip(rows, labels, strict=True):
-        if MISSING.fullmatch(label) or label.isdigit() != are_numbers:
-            raise source.error(f"{reprlib.repr(label)} is not like the labels of the other blocks", row.line)
-        blocks.setdefault(label, []).append(row)
-    source.note("gathered the rows of each block")
-    return [Row(same[0].line, list(chain.from_iterable(row.cells for row in same))) for same in blocks.values()]
+def _without_last_zeros(source: Source, rows: list[Row]) -> list[Row]:
+    """Where points count from 1, zeros may end every line as in DIMACS, or pad the lines to one width."""
+    if len({len(row.cells) for row in rows}) > 1 and not all(row.cells[-1:] == ["0"] for row in rows):
+        return rows
+    source.note("took the last zeros of a line as its end")
+    return [row._replace(cells=list(dropwhile("0".__eq__, row.cells[::-1]))[::-1]) for row in rows]

@@ -1,5 +1,7 @@
 """Reading a codebook in any of its forms."""
 
+import reprlib
+
 from codedesign.codes.codebook import Codebook
 from codedesign.formats.reading import Reading
 from codedesign.formats.source import Source, option
@@ -24,8 +26,14 @@ def codebook_in(reading: Reading) -> Codebook:
     """Return the words, whose length differs from the given one if the file shows another."""
     holds = reading.format.holds
     if holds not in ("words", "matrix"):
+        cells = ((row.line, cell) for row in reading.sheets[0].rows for cell in row.tokens if cell.strip("01"))
+        line, cell = (
+            next(cells, (None, None)) if reading.format.name in ("blocks", "squares", "array") else (None, None)
+        )
+        cause = f"it is in the form {reading.format.name}" if cell is None else f"it has {reprlib.repr(cell)}"
         raise reading.source.error(
-            f"it holds no words of 0 and 1, and reads more like {holds}; for words as the places of their ones "
-            f"or in hexadecimal, give {option('form', 'supports', 'hex')}"
+            f"it holds no words of 0 and 1, since {cause}; for words as the places of their ones "
+            f"or in hexadecimal, give {option('form', 'supports', 'hex')}",
+            line,
         )
     return reading.designs[0]

@@ -152,10 +152,9 @@ class CodeFile:
     def _constraints(self, design: Blocks) -> list[tuple[Sequence[int], Any]]:
         if self.k is None and design.bounds is not None:
             return list(zip(design.blocks, design.bounds, strict=True))
-        if self.k is None and design.are_checks:
+        if self.k is None and design.needs_k:
             raise self.reading.source.error(
-                "it holds parity checks and states no bounds, and parity is not half of each row; "
-                f"say how many points of a check are 1 with {option('k', 'half', 'N')}"
+                f"{design.needs_k}; say how many points of a row are 1 with {option('k', 'even', 'half', 'N')}"
             )
         return [(block, len(block) // 2 if self.k in (None, HALF) else self.k) for block in design.blocks]
 

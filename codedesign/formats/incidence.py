@@ -4,6 +4,8 @@ from typing import NamedTuple
 
 from codedesign.codes.code import Bounds
 
+PARITY_CHECKS = "it holds parity checks and states no bounds"
+
 
 class Blocks(NamedTuple):
     """Subsets of the points 0 to `length` - 1."""
@@ -15,15 +17,15 @@ class Blocks(NamedTuple):
     numbering: str = ""
     """How the file names the points."""
     bounds: list[Bounds] | None = None
-    are_checks: bool = False
-    """Whether the file's form is that of parity checks, so that half of each block is no fair default."""
+    needs_k: str | None = None
+    """Why half of each block is no fair default, if it is not."""
 
     def dual(self) -> "Blocks":
         through: list[list[int]] = [[] for _ in range(self.length)]
         for index, block in enumerate(self.blocks):
             for point in block:
                 through[point].append(index)
-        return Blocks(len(self.blocks), through, numbering="the rows", are_checks=self.are_checks)
+        return Blocks(len(self.blocks), through, numbering="the rows", needs_k=self.needs_k)
 
     def with_points_as(self, axis: str | None) -> "Blocks":
         """Return these, or their dual if each row of the file is a point."""

@@ -21,6 +21,7 @@ VERSION = 1
 
 _OBJECT = re.compile(r'\s*(\[\s*)?\{\s*"[^"]*"\s*:')
 _OF_WORDS = re.compile(r'"(?:words|mappings|format)"\s*:')
+_OF_A_GROUP = re.compile("group|generator|orbit|shift", re.IGNORECASE)
 _OF_DESIGNS = re.compile(r'"(?:blocks|lines|squares|array|points)"\s*:')
 
 
@@ -73,7 +74,8 @@ def _are_objects(value: Any) -> TypeGuard[list[dict[str, Any]]]:
 
 def _listed(document: dict[str, Any]) -> Codebook:
     words = document["words"]
-    if unknown := [key for key, value in document.items() if isinstance(value, list) and key not in ("words", "names")]:
+    others = {key: value for key, value in document.items() if key not in ("words", "names")}
+    if unknown := [key for key, value in others.items() if isinstance(value, list) or _OF_A_GROUP.search(key)]:
         raise InvalidInput(f"the field {unknown[0]!r} is not understood; remove it")
     if not all(isinstance(word, str) for word in words):
         words = ["".join(map(str, word)) for word in Codebook.from_words(words)]

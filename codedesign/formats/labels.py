@@ -1,12 +1,15 @@
 """The cells of a row that are not its points or symbols: a name, a number, or a column that its heading names."""
 
 import re
+import reprlib
 from collections import Counter
 
 from codedesign.formats.source import Source
 from codedesign.formats.syntax.rows import INTEGER, Row, commonest
+from codedesign.formats.syntax.titles import MISSING
 from codedesign.support.word_columns import LABEL_HEADING, is_counting, stem
 
+_GROUPS = re.compile(r"(?:block|line|set|edge|constraint|check|gene|word)(?:[ _.]?(?:id|no|number|name))?", re.I)
 _BOUNDS = re.compile(r"k|bounds?|rhs|sum|ones|low(?:er)?|high|upper|min|max", re.IGNORECASE)
 
 
@@ -62,3 +65,23 @@ def _starts_with_labels(rows: list[Row]) -> bool:
         return is_counting(firsts) or not any(INTEGER.fullmatch(first.split()[0]) for first in firsts if first)
     usual = commonest(_kind(token) for row in rows[:100] for token in row.tokens[-1:])
     return all(_kind(first) != usual and not re.fullmatch("[0-9 ]+ [0-9]+|", first) for first in firsts)
+
+
+def gathered(source: Source, heading: list[str], rows: list[Row], labels: list[str]) -> tuple[list[Row], list[str]]:
+    """Gather a table of pairs, such as block and point, into one row for each label."""
+    if not any(map(_GROUPS.fullmatch, heading)) or any(len(row.cells) != 1 for row in rows):
+        repeated = Counter(labels).most_common(1)[0][0]
+        line = [row.line for row, label in zip(rows, labels, strict=True) if label == repeated][1]
+        raise source.error(
+            f"the label {repeated!r} comes again; give each block one row, "
+            "or each of its points a row under the headings block and point",
+            line,
+        )
+    blocks: dict[str, list[Row]] = {}
+    are_numbers = commonest(map(str.isdigit, labels))
+    for row, label in zip(rows, labels, strict=True):
+        if MISSING.fullmatch(label) or label.isdigit() != are_numbers:
+            raise source.error(f"{reprlib.repr(label)} is not like the labels of the other blocks", row.line)
+        blocks.setdefault(label, []).append(row)
+    source.note("gathered the rows of each label")
+    return [Row(same[0].line, [row.cells[0] for row in same]) for same in blocks.values()], list(blocks)

@@ -7,12 +7,13 @@ import numpy as np
 
 from codedesign.codes.code import check_size
 from codedesign.codes.codebook import Codebook
-from codedesign.formats.incidence import Blocks
+from codedesign.formats.incidence import PARITY_CHECKS, Blocks
 from codedesign.formats.reading import Reading
 from codedesign.formats.sections import separate_designs, without_titles
 from codedesign.formats.source import option
 from codedesign.formats.syntax.rows import Row, commonest, grouped
 from codedesign.formats.syntax.sheet import Sheet
+from codedesign.formats.word_claims import without_parameters
 from codedesign.formats.words import read_words, words_in
 
 _SAGE_ROW = re.compile(r"^\s*\[[01](?:\s+[01])+\]\s*$", re.MULTILINE)
@@ -53,13 +54,18 @@ def _matrix(reading: Reading, sheet: Sheet) -> Blocks:
         raise source.error(
             f"a generator matrix states no constraints; if this one does, give {option('form', 'matrix')}"
         )
+    sheet, sizes = without_parameters(sheet)
     matrix = np.asarray(words_in(source, sheet, reading.length if reading.points == "columns" else None)[0])
+    if sizes and sorted(map(int, sizes.tokens)) != sorted(matrix.shape):
+        found = f"{len(matrix)} rows and {matrix.shape[1]} columns"
+        raise source.error(f"this is not the size of the matrix, {found}; mend it, or put # before it", sizes.line)
     source.require_count(sheet.stated.get("rows"), len(matrix), "rows")
     source.require_count(sheet.stated.get("columns"), matrix.shape[1], "columns")
     check_size(1, max(len(matrix), int(np.count_nonzero(matrix))))
     by_rows = Blocks(matrix.shape[1], [np.flatnonzero(row).tolist() for row in matrix])
     is_design = sheet.holds == "points by blocks" or (not reading.points and _is_sage_design(reading, matrix))
-    design = oriented(reading, by_rows._replace(are_checks=any(map(_CHECKS.search, sheet.captions))), is_design)
+    needs_k = PARITY_CHECKS if any(map(_CHECKS.search, sheet.captions)) else None
+    design = oriented(reading, by_rows._replace(needs_k=needs_k), is_design)
     source.require_count(sheet.stated.get("points"), design.length, "points")
     source.require_count(sheet.stated.get("blocks"), len(design.blocks), "blocks")
     return design

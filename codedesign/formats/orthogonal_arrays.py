@@ -9,6 +9,7 @@ from codedesign.designs.latin import find_clash
 from codedesign.formats.labels import without_labels
 from codedesign.formats.points import natural_order
 from codedesign.formats.reading import Reading
+from codedesign.formats.sections import without_titles
 from codedesign.formats.syntax.rows import Row, commonest
 from codedesign.support.word_columns import LABEL_HEADING
 
@@ -18,7 +19,7 @@ _GRID_HEADINGS = (re.compile(r"rows?|r", re.IGNORECASE), re.compile(r"col(?:umn)
 def _rows(reading: Reading) -> tuple[list[Row], bool]:
     """Return the rows without labels, and whether headings name the row and the column, which then come first."""
     sheet = reading.design_sheets[0]
-    heading, rows = sheet.heading or [], sheet.rows
+    heading, rows = sheet.heading or [], without_titles(reading.source, sheet)[0]
     grid = [at for form in _GRID_HEADINGS for at, name in enumerate(heading) if form.fullmatch(name)]
     if len(grid) == 2 < len(heading) and all(len(row.cells) == len(heading) for row in rows):
         others = [at for at, name in enumerate(heading) if at not in grid and not LABEL_HEADING.fullmatch(name)]

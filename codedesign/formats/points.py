@@ -28,8 +28,9 @@ def numbered_blocks(reading: Reading, rows: list[Row], stated: Stated, points: l
         len(rows),
         "rows" if are_points else "blocks",
     )
-    for row in rows if "size" in stated else ():
-        source.require_count(stated["size"], len(row.cells), "points a block (k)", row.line)
+    for size in map(stated.get, stated.keys() & {"size", "weight"}):
+        for row in rows:
+            source.require_count(size, len(row.cells), "points a block", row.line)
     length = stated.get("blocks") if are_points else stated.get("points", stated.get("length"))
     cells = list(chain.from_iterable(row.cells for row in rows))
     if points is not None or 2 * sum(1 for cell in cells[:1000] if INTEGER.fullmatch(cell)) < len(cells[:1000]):
@@ -44,7 +45,9 @@ def numbered_blocks(reading: Reading, rows: list[Row], stated: Stated, points: l
             f"give {option('base', 0, 1)}"
         )
     base = int(0 not in used) if base is None else base
-    length = highest + 1 - base if length is None else length
+    if length is None and stated.get("perhaps points", 0) > (length := highest + 1 - base) and not are_points:
+        lengths = option("length", stated["perhaps points"], length)
+        raise source.error(f"the text above suggests more points than the blocks use; give {lengths}")
     check_size(length)
     blocks = [checked_block(source, block, base, length) for block in numbers]
     return Blocks(length, blocks, [row.line for row in rows], f"numbered from {base}")

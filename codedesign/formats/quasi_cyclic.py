@@ -3,7 +3,7 @@
 from itertools import islice
 
 from codedesign.codes.code import check_size
-from codedesign.formats.incidence import Blocks
+from codedesign.formats.incidence import PARITY_CHECKS, Blocks
 from codedesign.formats.number_rows import are_integers, below_titles, number_rows
 from codedesign.formats.reading import Reading
 from codedesign.formats.syntax.rows import plain_rows
@@ -42,4 +42,4 @@ def read_shifts(reading: Reading) -> list[Blocks]:
         for _, shifts in rows
         for offset in range(size)
     ]
-    return [Blocks(width * size, blocks, numbering="the columns", are_checks=True).with_points_as(reading.points)]
+    return [Blocks(width * size, blocks, numbering="the columns", needs_k=PARITY_CHECKS).with_points_as(reading.points)]

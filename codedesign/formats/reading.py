@@ -9,11 +9,12 @@ import numpy as np
 
 from codedesign.codes.code import MAX_LENGTH, check_size
 from codedesign.formats.source import Source
-from codedesign.formats.syntax.plain import plain_sheet
-from codedesign.formats.syntax.printed import is_printed, printed_sheet
+from codedesign.formats.syntax.plain import plain_sheets
+from codedesign.formats.syntax.printed import is_printed, printed_sheets
 from codedesign.formats.syntax.programs import is_program, program_sheets
 from codedesign.formats.syntax.rows import plain_rows
 from codedesign.formats.syntax.sheet import Sheet
+from codedesign.formats.syntax.titles import comment_hints
 from codedesign.formats.table import FORMS, Format, function, recognised
 from codedesign.support.arguments import choice, integer
 
@@ -58,9 +59,11 @@ class Reading:
         source, array = self.source, self.source.array
         if array is not None and array.dtype.kind != "U" and array.max(initial=0) <= 1:
             return [Sheet(bits=array, holds="words" if array.ndim > 2 or array.min(initial=0) < 0 else None)]
-        if is_printed(source):
-            return [printed_sheet(source)]
-        return program_sheets(source) if is_program(source) else [plain_sheet(source)]
+        read = printed_sheets if is_printed(source) else program_sheets if is_program(source) else plain_sheets
+        sheets, (captions, stated) = read(source), comment_hints(source.head)
+        sheets[0].captions += captions
+        sheets[0].stated = stated | sheets[0].stated
+        return sheets
 
     def whole(self, sheet: Sheet) -> Sheet:
         """Return a sheet with all its rows."""

@@ -35,6 +35,7 @@ def without_titles(source: Source, sheet: Sheet, *, anywhere: bool = False) -> t
     for row in sheet.rows:
         if (anywhere or row.gap[1] or above is not None) and sheet.is_title(row):
             source.note(f"skipped line {row.line} as a title")
+            sheet.captions.append(row.text)
             above = (above or {}) | stated_in(row.text)
         elif above is not None:
             rows.append(row._replace(gap=(row.gap[0] + 1, row.gap[1])))

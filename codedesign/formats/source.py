@@ -1,11 +1,10 @@
 """A user's file, read once, and the errors that point into it."""
 
-import gzip
+import importlib
 import io
 import json
 import re
 import reprlib
-import zlib
 from functools import cached_property
 from pathlib import Path
 
@@ -17,6 +16,7 @@ from codedesign.support.storage import PathLike, as_path
 MAX_FILE_BYTES = 2**29
 MAX_DESIGN_BYTES = 2**25
 
+_COMPRESSIONS = {"gzip": b"\x1f\x8b", "bz2": b"BZh9", "lzma": b"\xfd7zXZ"}
 _MAX_NOTES = 6
 _INDEX = re.compile(r"\+?[0-9]{1,9}")
 
@@ -41,15 +41,15 @@ class Source:
                 self.data = file.read(MAX_FILE_BYTES + 1)  # a pipe has no size until it is read
         except OSError as error:
             raise self.error(f"cannot read it ({error.strerror})") from None
-        if self.data.startswith(b"\x1f\x8b"):
+        if name := next((name for name, sign in _COMPRESSIONS.items() if self.data.startswith(sign)), None):
             try:
-                self.data = gzip.GzipFile(fileobj=io.BytesIO(self.data)).read(MAX_FILE_BYTES + 1)
-            except (OSError, EOFError, zlib.error):
-                raise self.error("this gzip file is damaged or cut short") from None
+                self.data = importlib.import_module(name).open(io.BytesIO(self.data)).read(MAX_FILE_BYTES + 1)
+            except Exception:  # each library has errors of its own
+                raise self.error(f"this {name} file is damaged or cut short") from None
         self._require_size(len(self.data), MAX_FILE_BYTES, "a file")
         if self.data.startswith(b"PK\x03\x04"):
             raise self.error("this is a workbook or another zip archive; save the table as CSV, or the array as .npy")
-        self.ending = Path(self.path.name.lower().removesuffix(".gz")).suffix
+        self.ending = Path(re.sub(r"\.(?:gz|bz2|xz)$", "", self.path.name.lower())).suffix
         self.notes: list[str] = []
 
     def note(self, remark: str) -> None:

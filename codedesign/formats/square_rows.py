@@ -1,7 +1,7 @@
 """The rows of a file of squares, as single symbols: without titles, borders and labels, and with pairs parted."""
 
 import re
-from itertools import chain
+from itertools import chain, groupby
 
 from codedesign.formats.labels import without_labels
 from codedesign.formats.reading import Reading
@@ -23,6 +23,7 @@ def symbol_rows(reading: Reading) -> list[Row]:
     rows = [row for row in rows if row.cells]
     if not rows:
         return rows
+    rows = _abreast(source, _by_lines(rows))
     if layers := _layers(rows):
         source.note("took each cell as a symbol of each square")
         return layers
@@ -60,9 +61,46 @@ def without_prose(source: Source, rows: list[Row], alphabet: frozenset[str]) -> 
 
 def _without_border(rows: list[Row]) -> list[Row]:
     """A Cayley table has its operation in the corner, and its elements above and before the square."""
-    if len(rows) < 2 or not _OPERATION.fullmatch(rows[0].tokens[0] if rows[0].tokens else ""):
+    if len(rows) < 2 or not (_OPERATION.fullmatch("".join(rows[0].tokens[:1])) or _has_blank_corner(*rows[:2])):
         return rows
     return [row._replace(cells=row.tokens[1:]) for row in rows[1:]]
+
+
+def _has_blank_corner(first: Row, second: Row) -> bool:
+    return (
+        first.text.lstrip().startswith("|") and len(second.cells) == 2 and len(second.tokens) == len(first.tokens) + 1
+    )
+
+
+def _by_lines(rows: list[Row]) -> list[Row]:
+    """Join the tuples of each line, where n lines have n each and some repeat a symbol, as no block does."""
+    lines = [list(same) for _, same in groupby(rows[:10_000], lambda row: row.line)]
+    is_grid = len(lines) > 2 and all(len(line) == len(lines) for line in lines)
+    if not is_grid or all(len(set(row.cells)) == len(row.cells) for row in rows):
+        return rows
+    return [line[0]._replace(cells=[cell for row in line for cell in row.cells]) for line in lines]
+
+
+def _abreast(source: Source, rows: list[Row]) -> list[Row]:
+    """Part squares that share their n lines, side by side or cell by cell, if just one of the two readings fits."""
+    order, width = len(rows), len(rows[0].cells)
+    depth = width // order
+    if not 1 < depth < order or width % order or any(len(row.cells) != width for row in rows):
+        return rows
+    ways = {
+        "took the squares side by side": [slice(layer * order, (layer + 1) * order) for layer in range(depth)],
+        "took each cell as a symbol of each square": [slice(layer, None, depth) for layer in range(depth)],
+    }
+    fitting = [
+        (remark, cuts)
+        for remark, cuts in ways.items()
+        if all(set(row.cells[cut]) == set(rows[0].cells[cut]) for cut in cuts for row in rows)
+        and all(len(set(rows[0].cells[cut])) == order for cut in cuts)
+    ]
+    if len(fitting) != 1:
+        return rows
+    source.note(fitting[0][0])
+    return [row._replace(cells=row.cells[cut]) for cut in fitting[0][1] for row in rows]
 
 
 def _is_run_together(cells: list[str]) -> bool:

@@ -7,7 +7,7 @@ import numpy as np
 from codedesign.codes.code import check_size
 from codedesign.codes.codebook import Codebook
 from codedesign.formats.block_doubts import Listing, refuse_other_readings
-from codedesign.formats.labels import without_labels
+from codedesign.formats.labels import gathered, without_labels
 from codedesign.formats.points import numbered_blocks
 from codedesign.formats.reading import Reading
 from codedesign.formats.word_claims import check_claims
@@ -28,6 +28,8 @@ def read_supports(reading: Reading) -> list[Codebook]:
     if others or not sheet.rows or len({row.gap[0] for row in sheet.rows[1:]}) > 1:
         raise source.error("it does not hold one list of words")
     rows, labels = without_labels(source, sheet.heading, sheet.rows)
+    if labels and sheet.heading and len(set(labels)) < len(labels) and all(len(row.cells) == 1 for row in rows):
+        rows, labels = gathered(source, sheet.heading, rows, labels)
     if not reading.form:
         refuse_other_readings(reading, Listing(rows, sheet.rows, None, labels, reading.sheets[0].is_plain))
     design = numbered_blocks(reading, rows, sheet.stated, sheet.labels)

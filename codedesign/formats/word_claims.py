@@ -9,6 +9,7 @@ from codedesign.formats.reading import Reading
 from codedesign.formats.source import Source, option
 from codedesign.formats.syntax.rows import Row
 from codedesign.formats.syntax.sheet import Sheet
+from codedesign.formats.syntax.titles import STARTERS
 
 SUMMARY = re.compile(r"# ([0-9]{1,12}) words of length ([1-9][0-9]{0,5})\b", re.IGNORECASE)
 """The first line of the files that we write."""
@@ -25,12 +26,12 @@ def refuse_other_matrices(reading: Reading, sheet: Sheet) -> None:
     if sheet.heading and not reading.form and all(_BIT_NAME.fullmatch(row.cells[0]) for row in sheet.rows):
         advice = f"transpose it, or give {option('form', 'codebook')} if each row is one"
         raise reading.source.error(f"the names of its rows suggest a word in each column; {advice}")
-    caption = next(filter(_BASIS.search, sheet.captions), None)
-    if caption and not reading.form:
-        raise reading.source.error(
-            f"{caption.strip()[:60]!r} suggests a generator or parity-check matrix, whose rows are not all the words; "
-            f"list the words, or give {option('form', 'codebook')} if these are all"
-        )
+    for marks, kind in (_BASIS, "a generator or parity-check matrix"), (STARTERS, "one word of each orbit"):
+        if not reading.form and (caption := next(filter(marks.search, sheet.captions), None)):
+            raise reading.source.error(
+                f"{caption.strip()[:60]!r} suggests {kind}, so that the rows are not all the words; "
+                f"list the words, or give {option('form', 'codebook')} if these are all"
+            )
 
 
 def without_parameters(sheet: Sheet) -> tuple[Sheet, Row | None]:
@@ -49,11 +50,13 @@ def without_parameters(sheet: Sheet) -> tuple[Sheet, Row | None]:
 def check_claims(source: Source, sheet: Sheet, book: Codebook, parameters: Row | None = None) -> None:
     stated = sheet.stated
     summary = SUMMARY.match(source.head) if source.array is None else None
-    for count in stated.get("words"), stated.get("count"), stated.get("rows"), summary and int(summary[1]):
+    for count in *map(stated.get, ("words", "count", "code size", "rows")), summary and int(summary[1]):
         source.require_count(count, len(book), "words")
     for length in stated.get("length"), stated.get("columns"), summary and int(summary[2]):
         source.require_count(length, book.length, "bits a word")
     source.require_count(None if sheet.labels is None else len(sheet.labels), len(book), "names")
+    for weight in set(book.weights.tolist()) if "weight" in stated else ():
+        source.require_count(stated["weight"], weight, "ones a word")
     if parameters:
         _check_parameters(source, parameters, book)
 

@@ -82,7 +82,7 @@ def layout_of(sheet: Sheet, length: int | None) -> Layout | None:
     signed = any("-1" in cell for column in columns for cell in by_column[column])
     spaced = typical[0].delimiter in ("", "\t") if sheet.aligned else not typical[0].delimiter
     layout = Layout(columns, width, signed, name, open_ended=spaced and columns == list(range(columns[0], width)))
-    if doubtful and heading:
+    if doubtful:
         layout = _settled(layout, typical[0], heading, doubtful, length)
     words = [layout.bits(layout.cells(row)) for row in rows]
     clean = [word for word in words if word and not word.strip("01")]
@@ -93,16 +93,14 @@ def layout_of(sheet: Sheet, length: int | None) -> Layout | None:
     return _measured(layout, typical, heading, clean or words)
 
 
-def _settled(layout: Layout, row: Row, heading: list[str], doubtful: list[int], length: int | None) -> Layout:
+def _settled(layout: Layout, row: Row, heading: list[str] | None, doubtful: list[int], length: int | None) -> Layout:
     """Keep the doubtful columns, or leave them out, as the length says."""
     narrow = layout._replace(columns=[column for column in layout.columns if column not in doubtful], open_ended=False)
     lengths = [len(each.bits(each.cells(row))) for each in (layout, narrow)]
     if length in lengths:
         return layout if length == lengths[0] else narrow
-    name = heading[doubtful[0]]
-    return layout._replace(
-        doubt=f"the column {name!r} may or may not be part of a word; give {option('length', *lengths)}"
-    )
+    name = f"the column {heading[doubtful[0]]!r}" if heading else f"column {doubtful[0] + 1}"
+    return layout._replace(doubt=f"{name} may or may not be part of a word; give {option('length', *lengths)}")
 
 
 def _measured(layout: Layout, rows: list[Row], heading: list[str] | None, words: list[str]) -> Layout:

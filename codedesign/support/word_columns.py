@@ -59,6 +59,7 @@ def choose_columns(heading: Sequence[str] | None, columns: Sequence[Sequence[str
     if heading is None:
         numbered = len(columns) > 1 and is_counting(columns[0]) and "2" in columns[0]
         bits = _span([index for index, kind in enumerate(kinds) if kind != "text"][numbered:])
+        doubtful = _beside_a_word(bits, columns)
     elif headed := [index for index in holding if WORD_HEADING.fullmatch(heading[index])]:
         bits, doubtful = headed, headed[1:]
     else:
@@ -75,6 +76,14 @@ def choose_columns(heading: Sequence[str] | None, columns: Sequence[Sequence[str
 
 def _span(indices: list[int]) -> list[int]:
     return list(range(indices[0], indices[-1] + 1)) if indices else []
+
+
+def _beside_a_word(bits: list[int], columns: Sequence[Sequence[str]]) -> list[int]:
+    """Of two runs of bits, a shorter first one may be a message or a number, and a lone last bit a flag."""
+    sizes = [len(columns[index][0]) for index in bits if columns[index]]
+    if len(sizes) != 2 or max(sizes) < 4:
+        return []
+    return bits[:1] if sizes[0] < sizes[1] else bits[1:] if sizes[1] == 1 else []
 
 
 def _odd_ones(bits: list[int], heading: Sequence[str], kinds: list[str]) -> list[int]:

@@ -141,7 +141,7 @@ def _record(call: Call) -> Value:
 
 CALLS: dict[str, Callable[[Call], Value]] = {
     **dict.fromkeys(("array", "asarray", "tuple", "set", "frozenset", "Set", "vector", "Vector", "Codeword"), _same),
-    **dict.fromkeys(("logical", "sparse", "uint8", "int8", "int32", "int64", "Immutable"), _same),
+    **dict.fromkeys(("logical", "sparse", "uint8", "int8", "int32", "int64", "Immutable", "tensor"), _same),
     **dict.fromkeys(("list", "rbind"), _list),
     **dict.fromkeys(("matrix", "Matrix", "structure"), _matrix),
     **dict.fromkeys(("BlockDesign", "IncidenceStructure", "NearLinearSpace", "LinearSpace"), _design),

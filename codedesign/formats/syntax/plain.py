@@ -12,10 +12,11 @@ from codedesign.support.word_columns import LABEL_HEADING, WORD_HEADING, is_coun
 SAMPLE_ROWS = 200
 
 _SYMBOLS = (re.compile(r"[^\W\d_]'?"), re.compile(r"[^\W\d_][0-9]*'?"))
+_SUBJECT = re.compile(r"design|square|system|plane|table|block|list|class|matrix|code|order|example|formula", re.I)
 _OTHER_HEADINGS = re.compile(r"points?|col(?:umn)?|symbol|value|entry|treatments?|blocks|members|elements", re.I)
 
 
-def plain_sheet(source: Source) -> Sheet:
+def plain_sheets(source: Source) -> list[Sheet]:
     """Return the first rows of data. Tabs part cells, blank ones too, under headings; elsewhere they only align."""
     aligned = False
     rows = list(islice(plain_rows(source.head), SAMPLE_ROWS))
@@ -31,7 +32,7 @@ def plain_sheet(source: Source) -> Sheet:
         sheet.heading = shape.headings_in(rows[shape.heading_at])
         source.note(f"took line {rows[shape.heading_at].line} as headings")
     sheet.rows = rows[len(titles) + (sheet.heading is not None) :]
-    return sheet
+    return [sheet]
 
 
 def _is_known(heading: str) -> bool:
@@ -78,10 +79,12 @@ class _Shape:
         """Say whether a short line has something like the data's runs of digits, even a damaged one."""
         return len(row.tokens) <= len(self.holds_value) + 2 and any(
             any(abs(len(token) - length) <= 1 + length // 2 * (len(token) > 4) for length in self.run_lengths)
-            and 3 * sum(character in self.run_digits for character in token) >= 2 * len(token) > 4
-            and not token.isalpha()
+            and (self._is_mostly_digits(token) or len(set(token)) < 3 < len(token))
             for token in row.tokens
         )
+
+    def _is_mostly_digits(self, token: str) -> bool:
+        return 3 * sum(map(self.run_digits.__contains__, token)) >= 2 * len(token) > 4 and not token.isalpha()
 
     def is_title(self, row: Row) -> bool:
         """Say whether a line is prose, and not shaped like the data."""
@@ -93,7 +96,9 @@ class _Shape:
         if len(row.cells) not in self.widths or row.delimiter != self.delimiter:
             return True
         alike = [self.is_value(cell) or _is_no_word(cell) for cell in self._in_place(row.cells)]
-        return not any(alike) if self.has_names or self.delimiter else 2 * sum(alike) < len(alike)
+        if self.has_names or self.delimiter or not any(alike):
+            return not any(alike)
+        return 2 * sum(alike) < len(alike) and (len(alike) > 4 or _SUBJECT.search(row.text) is not None)
 
     def _find_heading(self) -> int | None:
         """Return the first line that can head the columns. A familiar heading, or a blank line, makes titles above."""

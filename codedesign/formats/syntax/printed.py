@@ -12,17 +12,18 @@ _MATLAB_BAND = re.compile(r"^[ \t]*Columns? ([0-9]{1,9})(?: (?:through|and) ([0-
 _R_ROW = re.compile(r"^[ \t]*\[([0-9]{1,9}),\][ \t]", re.MULTILINE)
 _R_ITEM = re.compile(r"^(?:\[\[[0-9]+\]\]|\$[\w.`]+|, , [0-9]+)[ \t]*$", re.MULTILINE)
 _R_VECTOR = re.compile(r"^[ \t]*\[([0-9]{1,9})\][ \t]+(?=[\w\"])", re.MULTILINE)
-_DOTTED = re.compile(r"^(?=.*1)(?=.*\.)(?:[ \t]*[.1](?!\S)){2,}[ \t]*$", re.MULTILINE)
+_DOTTED = re.compile(r"^(?=.*1)(?=.*\.)(?:(?:[ \t]*[.1](?!\S)){2,}|[ \t]*[.1]{5,})[ \t]*$", re.MULTILINE)
 
 
 def is_printed(source: Source) -> bool:
     head = source.head[: 2**17]
     listed = "[1]" in head and _R_VECTOR.search(head) and (_R_ITEM.search(head) or '[1] "' in head)
-    marks = (("[,", _R_BAND), (",]", _R_ROW), ("olumn", _MATLAB_BAND), ("OLUMN", _MATLAB_BAND), (" .", _DOTTED))
+    marks = [("[,", _R_BAND), (",]", _R_ROW), ("olumn", _MATLAB_BAND), ("OLUMN", _MATLAB_BAND)]
+    marks += [(dots, _DOTTED) for dots in (" .", ".1.", "1..")]
     return bool(listed) or any(mark in head and form.search(head) for mark, form in marks)
 
 
-def printed_sheet(source: Source) -> Sheet:
+def printed_sheets(source: Source) -> list[Sheet]:
     """Return the rows of every matrix or vector, with their bands joined."""
     source.require_design_size()
     sheet = Sheet()
@@ -39,8 +40,8 @@ def printed_sheet(source: Source) -> Sheet:
             sheet.add_title(source, row)
             bands.append((None, []))
         else:
-            row = split_row(_R_ROW.sub(r"\1: ", row.text), row.line)._replace(gap=row.gap)
-            bands[-1][1].append(row._replace(cells=["0" if dotted and cell == "." else cell for cell in row.cells]))
+            text = row.text.replace(".", "0") if dotted and not row.text.strip(" \t.1") else row.text
+            bands[-1][1].append(split_row(_R_ROW.sub(r"\1: ", text), row.line)._replace(gap=row.gap))
     matrix: list[Row] = []
     width = 0
     for columns, rows in bands:
@@ -53,7 +54,7 @@ def printed_sheet(source: Source) -> Sheet:
         width = columns[-1] if columns else 0
     if len(sheet.rows) == 1 and '[1] "' in source.head:
         sheet.rows = [Row(sheet.rows[0].line, [cell]) for cell in sheet.rows[0].cells]
-    return sheet
+    return [sheet]
 
 
 def _columns_announced(source: Source, row: Row) -> range | None:

@@ -7,24 +7,43 @@ from codedesign.formats.syntax.rows import NUMBER
 Stated = dict[str, int]
 """What a file says of itself: its points, blocks, their size and base, its words and their length, rows, columns."""
 
-MISSING = re.compile(r"|na|n/a|nan|<na>|null|none|missing|[-?.*]+|#.+|oo|inf(?:inity|ty)?|∞", re.IGNORECASE)
+MISSING = re.compile(
+    r"|na|n/a|nan|<na>|null|nil|none|missing|unknown|undefined|pending|tbd|todo|error|failed|[-?.*]+|#.+"
+    r"|(?:oo|inf(?:inity|ty)?|∞)_?[0-9]*",
+    re.IGNORECASE,
+)
 NOTATION = re.compile(
     r"\w\( *[0-9:]+(?:[,;] *[0-9:]+)*\)(?: =)?|\b\w+ *[<>]?= *[0-9]*"  # A(12,4,6), L(:,:,1) = and v=7
     r"|\b[0-9]{4}-[0-9]{2}-[0-9]{2}\b|^(?:gap)?>+ *[A-Za-z]\w*"  # a date, and a name after a prompt
 )
+STARTERS = re.compile(
+    r"base.?(?:block|word)|starter|difference.?(?:set|famil)|orbit.?rep|cyclic.shifts"
+    r"|\bmod(?:ulo)? [0-9]|^ *group *[:=]",
+    re.IGNORECASE,
+)
+"""Says that the rows are only some, from which a group makes the rest."""
 
 _WORD = re.compile(r"[^\W\d_]{3,}|[\u2e80-\ud7ff]")
 _COUNT = r"(?<![\w.,-])([0-9]{1,9}) "
 _NOT_EACH = r"\b(?! (?:per|on each|in each|each|an?|through)\b)"
+_POINTS = r"(?:points|vertices|treatments|varieties)"
 _STATEMENTS = {
-    "points": rf"(?<!ks of )(?<!es of )(?<!s with )(?<!each of ){_COUNT}points{_NOT_EACH}"
-    r"|\bv *[=:] *([0-9]{1,9})\b|\b[0-9]-\(([0-9]{1,9}),|^ *points *: *([0-9]{1,9}) *$",
-    "blocks": rf"{_COUNT}(?:blocks|lines){_NOT_EACH}|\bb *= *([0-9]{{1,9}})\b",
-    "words": rf"{_COUNT}(?:(?:code ?)?words|barcodes){_NOT_EACH}",
+    "points": rf"(?<!ks of )(?<!es of )(?<!s with )(?<!each of ){_COUNT}{_POINTS}{_NOT_EACH}"
+    rf"|\bv *[=:] *([0-9]{{1,9}})\b|\b[0-9]-\(([0-9]{{1,9}}),|^ *(?:number of )?{_POINTS} *[=:] *([0-9]{{1,9}})[ ,;]*$",
+    "blocks": rf"{_COUNT}(?:blocks|lines|(?:hyper)?edges){_NOT_EACH}|\bb *= *([0-9]{{1,9}})\b"
+    r"|^ *(?:number of )?blocks *[=:] *([0-9]{1,9})[ ,;]*$",
+    "words": rf"{_COUNT}(?:(?:code ?)?words|barcodes){_NOT_EACH}|\b(?:code ?)?words *[=:] *([0-9]{{1,9}})[ ,;]*$",
+    "code size": r"\b(?-i:M) *= *([0-9]{1,9})\b|(?:^|[,;]) *size *[=:] *([0-9]{1,9})\b",
+    "k": r"\bk *= *([0-9]{1,9})\b",
+    # Notation that usually gives the points, but may give an order, or describe another design.
+    "perhaps points": r"\b(?:n *= *|[SK][TQ]S ?\(|S\([0-9], ?[0-9]+, ?|C\()([0-9]{1,9})\b"
+    r"|\(([0-9]{1,9}), ?[0-9]+, ?[0-9]+\)[- ](?:bibd|balanced)",
     "length": r"\blength *[=:]? *([0-9]{1,9})\b",
     "rows": r"\b([0-9]{1,9}) ?[x×] ?[0-9]+ (?:\w+ )?(?:matrix|array)",
     "columns": r"\b[0-9]+ ?[x×] ?([0-9]{1,9}) (?:\w+ )?(?:matrix|array)",
 }
+_LEADING_COMMENTS = re.compile(r"(?:[ \t]*(?:[#%].*|//.*)?\n)*")
+_NAMES_ANOTHER_OBJECT = re.compile(r"(?:generator|parity.check).matrix|base.(?:block|word)s?", re.IGNORECASE)
 _SAGE, _MAGMA = "Incidence structure with ", "Incidence Structure on "
 
 
@@ -49,3 +68,11 @@ def stated_in(title: str) -> Stated:
     matches = {name: re.search(pattern, title[:1000], re.IGNORECASE) for name, pattern in _STATEMENTS.items()}
     stated = {name: int(match[match.lastindex or 0]) for name, match in matches.items() if match}
     return stated | ({"base": 0} if _SAGE in title else {"base": 1} if _MAGMA in title else {})
+
+
+def comment_hints(head: str) -> tuple[list[str], Stated]:
+    """Return what the first comments call the data, and any points that they count. These can only raise a doubt."""
+    comments = _LEADING_COMMENTS.match(head[:2000])
+    text = comments[0] if comments else ""
+    points = stated_in(text).get("points")
+    return _NAMES_ANOTHER_OBJECT.findall(text), {} if points is None else {"perhaps points": points}

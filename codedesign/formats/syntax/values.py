@@ -30,7 +30,9 @@ REMARKS = re.compile(
 )
 
 _COUNTS = {"v": "points", "points": "points", "num_points": "points", "n": "length", "length": "length"}
-_COUNTS |= {"b": "blocks", "num_blocks": "blocks", "k": "size", "count": "count"}
+_COUNTS |= {"b": "blocks", "num_blocks": "blocks", "k": "size", "count": "count", "size": "count"}
+_COUNTS |= {"w": "weight", "weight": "weight", "d": "distance", "distance": "distance", "min_distance": "distance"}
+_LABELS = ("points", "ground_set", "names", "genes", "nodes", "vertices")
 _TITLE = "title"
 
 
@@ -39,7 +41,7 @@ def sheets_of(source: Source, fields: list[Field], *, record: bool = False) -> l
     sheet = Sheet(is_title=lambda row: row.delimiter == _TITLE)
     designs: list[Sheet] = []
     lists: list[Field] = []
-    for field in fields:
+    for field in _with_points_named(fields):
         name, value, line = field
         if isinstance(value, Title) and not (
             lists and any(not isinstance(f.value, Title) for f in fields if f.line > line)
@@ -66,6 +68,17 @@ def sheets_of(source: Source, fields: list[Field], *, record: bool = False) -> l
     return [sheet]
 
 
+def _with_points_named(fields: list[Field]) -> list[Field]:
+    """A set called V, X or P, before one list of lists, holds the points."""
+    data = [field for field in fields if isinstance(field.value, Row | list)]
+    if len(data) != 2 or data[0].name not in ("V", "X", "P") or not isinstance(data[1].value, list):
+        return fields
+    return [
+        field._replace(name="points") if field is data[0] and isinstance(field.value, Row) else field
+        for field in fields
+    ]
+
+
 def _held(names: list[str], record: bool) -> str | None:
     if any(map(WORD_HEADING.fullmatch, names)):
         return "words"
@@ -82,7 +95,7 @@ def _designs_in(value: Value) -> list[Sheet]:
 def _is_description(source: Source, sheet: Sheet, field: Field) -> bool:
     """Take a field that describes the data. Refuse any other that holds no list and no word."""
     name, value, line = str(field.name), field.value, field.line
-    if isinstance(value, Row) and name.lower() in ("points", "ground_set", "names", "genes") and sheet.labels is None:
+    if isinstance(value, Row) and name.lower() in _LABELS and sheet.labels is None:
         sheet.labels = list(value.verbatim or value.cells)
     elif not isinstance(value, str) or re.fullmatch(r"""["'][01]{2,}["']""", value):
         return False
