@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from codedesign.cli.output import print_json
-from codedesign.codes.code_text import FAMILIES, family_bounds, family_code, names_a_family, parse_classes, parse_k
+from codedesign.codes.spellings import FAMILIES, family_code, names_a_family, parse_classes
 from codedesign.formats.table import FORMS
 from codedesign.support.errors import CodeDesignError, InvalidInput
 
@@ -33,7 +33,8 @@ def _file_option(name: str, metavar: str, text: str) -> Any:
 
 Base = Annotated[int | None, _file_option("base", "0|1", "the number of the first point.")]
 Form = Annotated[str | None, _file_option("form", "FORM", f"{', '.join(FORMS)}. Default: by its contents.")]
-K = Annotated[str | None, typer.Option("--k", help="Ones on each line: 3, a range 0..3, or half, the default.")]
+_SUMS = "Ones on each line: 3, a range (0..2 or 1..), a set (0,2), even, odd, a residue (1mod3) or half, the default."
+K = Annotated[str | None, typer.Option("--k", help=_SUMS)]
 Points = Annotated[str | None, _file_option("points", "rows|columns", "the axis that holds the points.")]
 
 
@@ -51,12 +52,11 @@ def load_codes(
     words: bool = True,
 ) -> list[Builder]:
     """Return what builds the code: a function, or with `--pick all` one a design. `words` allows a codebook."""
-    bounds = parse_k(k)
     options = (form, base, points, length, net, infinity)
     if names_a_family(code) and not Path(code[:200]).exists():
         if pick not in (None, "all", "1") or any(value is not None for value in options):
             raise InvalidInput(f"{code} is not a file, so of the options of CODE it takes only --k")
-        return [lambda: family_code(code, family_bounds(k))]
+        return [lambda: family_code(code, k)]
     if len(code) > 4000 or "\0" in code or not Path(code).exists():
         raise InvalidInput(f"there is no file {code[:200]!r}; CODE must be like {_FORMS}")
     if pick is not None and not re.fullmatch(r"all|[0-9]{1,9}", pick):
@@ -64,7 +64,7 @@ def load_codes(
     from codedesign.cli.code_files import file_builders
 
     classes = None if net is None else parse_classes(net)
-    return file_builders(Path(code), bounds, pick, (form, base, points, length), classes, infinity, words=words)
+    return file_builders(Path(code), k, pick, (form, base, points, length), classes, infinity, words=words)
 
 
 def takes_code(command: Command) -> Command:

@@ -12,7 +12,7 @@ import numpy as np
 from codedesign.codes.code import ConstraintCode
 from codedesign.codes.codebook import Codebook
 from codedesign.designs.planes import ProjectivePlane
-from codedesign.formats.codes import CodeFile, Ones, plane_in, squares_in
+from codedesign.formats.codes import CodeFile, plane_in, squares_in
 from codedesign.formats.json_words import is_json_object
 from codedesign.formats.reading import Reading
 from codedesign.formats.source import Source
@@ -51,7 +51,7 @@ def is_stored_result(source: Source) -> bool:
 
 def file_builders(
     path: Path,
-    k: Ones,
+    k: str | None,
     pick: str | None,
     options: tuple[Any, Any, Any, Any],
     net: int | list[int] | None,

@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 
 from codedesign.codes.code import ConstraintCode
-from codedesign.codes.display import format_word
+from codedesign.codes.display import bit_string, format_word
+from codedesign.support import html
 from codedesign.support.arguments import bit_rows, integer, one_word
 from codedesign.support.arrays import Names, without_names
 from codedesign.support.errors import InvalidInput
@@ -100,6 +101,13 @@ class Codebook:
     def __repr__(self) -> str:
         words = "1 word" if len(self) == 1 else f"{len(self):,} words"
         return f"<Codebook: {words} of length {self.length}{'' if self.complete else ', incomplete'}>"
+
+    def _repr_html_(self) -> str:
+        shown = self[: html.MAX_SIDE]
+        columns = {"name": self.names} if self.names else {}
+        rows = zip(range(len(shown)), *columns.values(), map(bit_string, shown), strict=False)
+        picture = html.picture(shown, (len(self), self.length)) if shown.size else None
+        return html.card(repr(self)[1:-1], picture, html.table(["", *columns, "word"], rows, len(self)))
 
 
 def _checked_names(names: Iterable[str] | None, count: int) -> Names:

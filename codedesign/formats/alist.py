@@ -1,16 +1,19 @@
 """MacKay's alist form of a sparse matrix. Its columns are the points, and its rows the constraints."""
 
+import contextlib
 import re
 from collections.abc import Iterator
 from itertools import islice
 
-from codedesign.codes.code import Bounds, ConstraintCode, check_size
-from codedesign.codes.code_text import bounds_in, bounds_text
+from codedesign.codes.code import ConstraintCode, check_size
+from codedesign.codes.sums import K, checked_k
 from codedesign.formats.incidence import PARITY_CHECKS, Blocks
 from codedesign.formats.number_rows import below_titles, number_rows
 from codedesign.formats.reading import Reading
 from codedesign.formats.source import Source
 from codedesign.formats.syntax.rows import plain_rows
+from codedesign.support.errors import InvalidInput
+from codedesign_solvers.core import sums_text
 
 _BOUNDS_NOTE = re.compile(r"^[ \t]*# ones in each row:(.*)", re.MULTILINE | re.IGNORECASE)
 
@@ -63,19 +66,23 @@ def read_alist(reading: Reading) -> list[Blocks]:
     return [matrix.with_points_as(reading.points)]
 
 
-def _noted_bounds(source: Source, rows: int) -> list[Bounds] | None:
+def _noted_bounds(source: Source, rows: int) -> list[K] | None:
     notes = list(_BOUNDS_NOTE.finditer(source.text))
     if not notes:
         return None
-    bounds = [bounds_in(cell) for cell in re.findall(r"[^\s,;]+", notes[0][1])]
-    if len(notes) > 1 or len(bounds) != rows or None in bounds:
-        wanted = f"one line with a number or a rising range for each of the {rows} rows"
-        raise source.error(f"expected {wanted}", source.line_at(notes[-1].start()))
-    return [k for k in bounds if k is not None]
+    cells = [cell.rstrip(",") for cell in re.findall(r"[^\s,;][^\s;]*", notes[0][1])]
+    cells = cells[0].split(",") if len(cells) == 1 < rows else cells  # elsewhere commas make a set
+    with contextlib.suppress(InvalidInput):
+        if len(notes) == 1 and len(cells) == rows:
+            return list(map(checked_k, cells))
+    wanted = f"one line with a k such as 2, 0..2 or 0mod2 for each of the {rows} rows"
+    raise source.error(f"expected {wanted}", source.line_at(notes[-1].start()))
 
 
 def alist_lines(code: ConstraintCode) -> Iterator[str]:
     """Yield the padded alist. The form has no bounds, so they follow in a comment."""
+    if code.system.weighted:
+        raise InvalidInput("an alist holds no weights, and this code has some other than 1; write OPB instead")
     sides = code.system.through, tuple(constraint.points for constraint in code.constraints)
     widths = [max(map(len, side), default=0) for side in sides]
     check_size(code.length, sum(len(side) * width for side, width in zip(sides, widths, strict=True)) // 8)
@@ -86,4 +93,4 @@ def alist_lines(code: ConstraintCode) -> Iterator[str]:
     for side, width in zip(sides, widths, strict=True):
         for members in side:
             yield " ".join([str(member + 1) for member in members] + ["0"] * (width - len(members)))
-    yield f"# ones in each row: {' '.join(bounds_text(low, high) for _, low, high in code.constraints)}"
+    yield f"# ones in each row: {' '.join(map(sums_text, code.constraints))}"

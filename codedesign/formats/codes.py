@@ -2,14 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 
-from codedesign.codes.code import Bounds, ConstraintCode, check_size
-from codedesign.codes.code_text import HALF
+from codedesign.codes.code import ConstraintCode, check_size
 from codedesign.codes.codebook import Codebook
-from codedesign.codes.sums import checked_k
+from codedesign.codes.sums import HALF, K, checked_k
 from codedesign.designs.nets import Classes, Net
 from codedesign.designs.planes import ProjectivePlane
 from codedesign.formats.incidence import Blocks
@@ -17,16 +16,14 @@ from codedesign.formats.planes import plane_of
 from codedesign.formats.reading import Reading
 from codedesign.formats.sections import picked
 from codedesign.formats.source import Source, option
-from codedesign.formats.summary import ones_text, summary
+from codedesign.formats.summary import k_text, summary
 from codedesign.support.errors import InvalidInput
 from codedesign.support.storage import PathLike
-
-Ones = Bounds | Literal["half"] | None
 
 
 def read_code(
     path: PathLike,
-    k: Ones = None,
+    k: K | None = None,
     *,
     pick: int | None = None,
     form: str | None = None,
@@ -38,7 +35,8 @@ def read_code(
 ) -> ConstraintCode:
     """Return the code with `k` ones on each block of the file at `path`, or on each line of its squares' net.
 
-    k is a number, a range or "half", which is the default except for parity checks. OPB states its own bounds.
+    k has any form that `ConstraintCode` takes, such as 2, (0, 2), {0, 2} or "even". The default is "half", but
+    parity checks have none, and OPB states its own bounds.
     The options are needed only where an error asks for them: `pick` (from 1) among several designs, the file's
     `form`, the `base` that points count from, whether the `points` are "rows" or "columns", and their number,
     `length`. `net` takes parallel classes of the squares, or of a plane without its line `infinity`.
@@ -47,13 +45,13 @@ def read_code(
     return file.code(file.picked(pick))
 
 
-def read_codes(path: PathLike, k: Ones = None, **options: Any) -> list[ConstraintCode]:
+def read_codes(path: PathLike, k: K | None = None, **options: Any) -> list[ConstraintCode]:
     """Return a code for each design in the file at `path`. `k` and the `options` are `read_code`'s, without `pick`."""
     file = _code_file(path, "constraints", k, options)
     return [file.code(index) for index in range(len(file.reading.designs))]
 
 
-def describe_file(path: PathLike, k: Ones = None, *, pick: int | None = None, **options: Any) -> str:
+def describe_file(path: PathLike, k: K | None = None, *, pick: int | None = None, **options: Any) -> str:
     """Say in one line what is read from the file at `path`. `k`, `pick` and the `options` are those of `read_code`."""
     constrains = k is not None or any(options.get(name) is not None for name in ("net", "infinity"))
     file = _code_file(path, "constraints" if constrains else "either", k, options)
@@ -61,7 +59,7 @@ def describe_file(path: PathLike, k: Ones = None, *, pick: int | None = None, **
     return file.summary(index)
 
 
-def _code_file(path: PathLike, wanted: Any, k: Ones, options: dict[str, Any]) -> "CodeFile":
+def _code_file(path: PathLike, wanted: Any, k: K | None, options: dict[str, Any]) -> "CodeFile":
     if unknown := options.keys() - {"form", "base", "points", "length", "net", "infinity"}:
         raise InvalidInput(f"{min(unknown)} is not an option of reading; see read_code")
     net, infinity = options.pop("net", None), options.pop("infinity", None)
@@ -104,14 +102,13 @@ class CodeFile:
     """A file's designs, with what turns each into a code. Only those that are asked for are built."""
 
     reading: Reading
-    k: Ones = None
+    k: K | None = None
     net: Classes | None = None
     infinity: int | None = None
 
     def __post_init__(self) -> None:
         source, holds = self.reading.source, self.reading.format.holds
-        if self.k is not None and not (isinstance(self.k, str) and self.k == HALF):
-            self.k = checked_k(self.k)  # type: ignore[assignment]
+        self.k = None if self.k is None else checked_k(self.k)
         if holds == "words" and self.reading.wanted == "constraints":
             raise source.error(
                 "it holds a list of words, and this needs constraints; see verify and read_codebook, "
@@ -156,7 +153,7 @@ class CodeFile:
             raise self.reading.source.error(
                 f"{design.needs_k}; say how many points of a row are 1 with {option('k', 'even', 'half', 'N')}"
             )
-        return [(block, len(block) // 2 if self.k in (None, HALF) else self.k) for block in design.blocks]
+        return [(block, HALF if self.k is None else self.k) for block in design.blocks]
 
     def summary(self, index: int) -> str:
         design = self.reading.designs[index]
@@ -164,5 +161,5 @@ class CodeFile:
         details += [] if self.infinity is None else [f"without line {self.infinity}"]
         if isinstance(design, Blocks | np.ndarray):
             is_stated = self.k is None and isinstance(design, Blocks) and design.bounds is not None
-            details.append("k as it states" if is_stated else ones_text(None if self.k == HALF else self.k))
+            details.append("k as it states" if is_stated else f"k = {k_text(self.k)}")
         return summary(self.reading, index, *details)

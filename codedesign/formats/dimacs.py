@@ -11,7 +11,8 @@ from itertools import count
 from codedesign.codes.code import ConstraintCode
 from codedesign.formats.reading import Reading
 from codedesign.support.errors import TooLarge
-from codedesign_solvers.core import Constraint
+from codedesign_solvers.backends import Formula, suits_sat
+from codedesign_solvers.core import Constraint, System, normalised
 
 MAX_COUNTER_VARIABLES = 2_000_000
 
@@ -25,19 +26,28 @@ def refuse_dimacs(reading: Reading) -> list[ConstraintCode]:
 
 
 def dimacs_lines(code: ConstraintCode) -> Iterator[str]:
-    if sum(map(_counter_size, code.constraints)) > MAX_COUNTER_VARIABLES:
+    rows = list(map(normalised, code.constraints))
+    plain = [row for row in rows if isinstance(row, Constraint)]
+    wide = System(code.length, tuple(row for row in rows if not isinstance(row, Constraint)))
+    if sum(map(_counter_size, plain)) > MAX_COUNTER_VARIABLES or not suits_sat(wide):
         raise TooLarge(f"DIMACS would need over {MAX_COUNTER_VARIABLES:,} auxiliary variables; write OPB instead")
-    true = code.length + 1
+    formula = Formula.of(wide)
+    true = formula.pool.id()
     fresh = count(true + 1)
-    clauses = [f"{true} 0"]
-    for constraint in code.constraints:
+    clauses = [" ".join(map(str, [*clause, 0])) for clause in ([true], *formula.clauses)]
+    for constraint in plain:
         for clause in _counter_clauses(constraint, true, fresh):
             if true not in clause:
                 clauses.append(
                     " ".join([str(literal) for literal in clause if literal != -true] or [f"-{true}"]) + " 0"
                 )
-    yield f"c Variables 1 to {code.length} are the points. They determine the rest, so models and codewords match."
+    if wide.rows:
+        yield f"c Variables 1 to {code.length} are the points. Project the models on them to get the codewords."
+    else:
+        yield f"c Variables 1 to {code.length} are the points. They determine the rest, so models and codewords match."
     yield f"p cnf {next(fresh) - 1} {len(clauses)}"
+    if wide.rows:
+        yield f"c p show {' '.join(map(str, range(1, code.length + 1)))} 0"
     yield from clauses
 
 

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from codedesign.codes.code import Bounds
+from codedesign.codes.sums import K
 
 PARITY_CHECKS = "it holds parity checks and states no bounds"
 
@@ -16,7 +16,7 @@ class Blocks(NamedTuple):
     """The line of the file that gave each block, if one did."""
     numbering: str = ""
     """How the file names the points."""
-    bounds: list[Bounds] | None = None
+    bounds: list[K] | None = None
     needs_k: str | None = None
     """Why half of each block is no fair default, if it is not."""
 

@@ -1,27 +1,29 @@
-"""The OPB form of pseudo-Boolean solvers, with unit coefficients. Point p is variable x(p + 1)."""
+"""Reading the OPB form of pseudo-Boolean solvers. Variable x(p + 1) is point p."""
 
+import contextlib
 import re
-import reprlib
 from collections.abc import Iterator
+from itertools import count, islice
 
-from codedesign.codes.code import ConstraintCode, check_size
-from codedesign.formats.points import natural_order
+from codedesign.codes.code import ConstraintCode, Objective, check_size
+from codedesign.codes.sums import K, checked_k, sums_of
+from codedesign.formats.opb_statements import Statement, comparison_in, linear_sum, numbered_variables, statements_in
+from codedesign.formats.opb_writer import Comparison, comparisons
 from codedesign.formats.reading import Reading
 from codedesign.formats.source import Source
-from codedesign.formats.syntax.titles import is_prose
-from codedesign_solvers.core import Constraint
+from codedesign.support.errors import InvalidInput, TooLarge
+from codedesign_solvers.core import MAX_TOTAL_WEIGHT, Row, constraint_of
 
 _SIGN_OF_OPB = re.compile(r"#variable=|\bx[0-9]+\s*[<>]?=\s*[+-]?[0-9]+\s*;|\w\s*>=\s*[+-]?[0-9]+\s*;", re.IGNORECASE)
 _HEADER = re.compile(r"^[ \t]*\*[ \t]*#variable=\s*([0-9]{1,9})(?:\s+#constraint=\s*([0-9]{1,9}))?", re.M | re.I)
 _PROJECTION = re.compile(
     r"^[ \t]*\*[ \t]*(?:c +)?(?:p +(?:show|weight)|ind|w) +[-x0-9].*", re.MULTILINE | re.IGNORECASE
 )
-_RELATION = re.compile(r"([<>]?=) ?([+-]?[0-9]{1,9}) ?$")
-_VARIABLE = re.compile(r"[A-Za-z_][\w.\[\]]*")
-_NUMBERED = re.compile(r"[xX]([1-9][0-9]{0,8})")
-_TERM = re.compile(rf" ?([+-]?) ?(?:([0-9]{{1,9}}) ?\*? ?)?(~?)({_VARIABLE.pattern}) ?")
+_NOT_READ = re.compile(r"^[ \t]*(?:soft|preserved):", re.MULTILINE | re.IGNORECASE)
+_POINTS_NOTE = re.compile(r"^[ \t]*\* *points:\s+x1\s+to\s+x([1-9][0-9]{0,8})\s*$", re.MULTILINE | re.IGNORECASE)
+_OBJECTIVE_NOTE = re.compile(r"^[ \t]*\* *objective: (min|max) of (-?[0-9]{1,40}) [-+] the sum below", re.M | re.I)
 
-Statement = tuple[int, str]
+Ends = tuple[int | None, int | None]
 
 
 def is_opb(reading: Reading) -> bool:
@@ -29,128 +31,103 @@ def is_opb(reading: Reading) -> bool:
 
 
 def read_opb(reading: Reading) -> list[ConstraintCode]:
-    """Return the feasible set. Two bounds in a row on the same points make a range."""
+    """Return the feasible set, with any objective."""
     source = reading.source
     source.require_design_size()
-    if projection := _PROJECTION.search(source.text):
-        raise source.error(
-            "a projection or weighting is not read; remove this line to count over all the variables alike",
-            source.line_at(projection.start()),
-        )
-    statements = list(_statements(source))
-    header = _HEADER.search(source.head)  # only the first is one, and only above the statements
-    header = header if header and (not statements or source.line_at(header.start()) < statements[0][0]) else None
-    points = _points(source, statements, int(header[1]) if header else None)
-    if statements and _is_objective(statements[0][1]):
-        source.note(f"left out the objective on line {statements.pop(0)[0]}")
-    constraints = _merged([_constraint(source, statement, line, points) for line, statement in statements])
-    if header and header[2] and int(header[2]) != len(statements):
-        line = statements[-1][0] if statements else 1
-        raise source.error(f"it ends after {len(statements)} constraints, but announces {header[2]}", line)
-    length = int(header[1]) if header else max(points.values(), default=-1) + 1
+    for form, what in (_PROJECTION, "a projection or weighting"), (_NOT_READ, "a projection or a soft constraint"):
+        if found := form.search(source.text):
+            advice = "remove this line to count over all the variables alike"
+            raise source.error(f"{what} is not read; {advice}", source.line_at(found.start()))
+    statements = list(statements_in(source))
+    above = "\n".join(source.text.split("\n", statements[0].line - 1)[:-1]) if statements else source.text
+    header, points = _HEADER.search(above), _POINTS_NOTE.search(above)
+    variables = numbered_variables(source, statements, int(header[1]) if header else None)
+    total = int(header[1]) if header else max(variables.values(), default=-1) + 1
+    length = int(points[1]) if points else total
     if not length:
         raise source.error("it holds no constraints such as +1 x1 +1 x2 >= 1 ;")
-    return [ConstraintCode(length, constraints, name=source.path.name)]
+    check_size(length)
+    objective = None
+    if statements and statements[0].is_objective:
+        objective = _objective(source, statements.pop(0), variables, length, _OBJECTIVE_NOTE.search(above))
+    fresh = count(length)
+    rows = _rows(source, ((each, comparison_in(source, each, variables)) for each in statements), length, fresh)
+    if header and header[2] and int(header[2]) != len(statements):
+        line = statements[-1].line if statements else 1
+        raise source.error(f"it ends after {len(statements)} constraints, but announces {header[2]}", line)
+    source.require_count(total, next(fresh), "variables")
+    return [ConstraintCode(length, rows, name=source.path.name, objective=objective)]
 
 
-def _is_objective(statement: str) -> bool:
-    return statement.lower().startswith(("min:", "max:")) and "=" not in statement
+def _objective(
+    source: Source, statement: Statement, variables: dict[str, int], length: int, note: re.Match[str] | None
+) -> Objective:
+    weights, constant = linear_sum(source, statement.text[4:].strip(), statement.line, variables)
+    _require_points(source, weights, length, statement.line)
+    is_negated = note is not None and note[1].lower() == "max"
+    sign, is_max = -1 if is_negated else 1, is_negated != (statement.text[:3].lower() == "max")
+    values = tuple(sign * weights.get(point, 0) for point in range(length))
+    return Objective(values, sign * constant + (int(note[2]) if note else 0), "max" if is_max else "min")
 
 
-def _statements(source: Source) -> Iterator[Statement]:
-    """Yield what stands before each semicolon, with its first line. Comments, and titles above, are left out."""
-    check_size(1, source.text.count("x") // 2)
-    pending: list[str] = []
-    first = 0
-    for number, line in enumerate(source.text.split("\n"), 1):
-        if line.lstrip().startswith(("*", "#", "%", "//", "```")) or not line.strip(" \t-="):
+def _require_points(source: Source, weights: dict[int, int], length: int, line: int) -> None:
+    if max(weights, default=0) >= length:
+        raise source.error(f"x{max(weights) + 1} is no point; remove our comments to make every variable one", line)
+
+
+def _rows(source: Source, read: Iterator[tuple[Statement, Comparison]], length: int, fresh: Iterator[int]) -> list[Row]:
+    """Two bounds in a row on the same sum make a range."""
+    rows: list[Row] = []
+    before: dict[int, int] | None = None  # the weights of the last statement, if it has just one bound
+    last_low = last_high = None
+    for statement, comparison in read:
+        if statement.sums is not None:
+            rows.append(_noted_row(source, statement, comparison, read, length, fresh))
+            before = None
             continue
-        if (
-            not first
-            and is_prose(line)
-            and not re.search(r"(?i)(?<!\w)x[0-9]|[<>]=|;|m(?:in|ax):|(?<!\S)[-+][0-9]", line)
-        ):
-            source.note(f"skipped line {number} as a title")
-            continue
-        for place, part in enumerate(line.split(";")):
-            if place and pending:
-                yield first, " ".join(pending)
-                pending = []
-            if words := part.split():
-                first = first if pending else number
-                pending += words
-    if pending:
-        raise source.error("this constraint does not end with a semicolon", first)
+        _require_points(source, comparison.weights, length, statement.line)
+        weights, (low, high) = _with_ends(comparison, before or {})
+        if weights == before and None in (low, high) and (low is None) == (last_high is None):
+            both = _row(source, weights, (last_low, high) if low is None else (low, last_high), statement.line)
+            if both.sums:
+                rows[-1], before = both, None
+                continue
+        rows.append(_row(source, weights, (low, high), statement.line))
+        before, last_low, last_high = weights if None in (low, high) else None, low, high
+    return rows
 
 
-def _points(source: Source, statements: list[Statement], declared: int | None) -> dict[str, int]:
-    """Return the point of each variable: all are x1, x2 and so on, or none is, and they go by their names."""
-    first_lines: dict[str, int] = {}
-    for line, statement in statements:
-        for name in _VARIABLE.findall(statement, 4 * _is_objective(statement)):
-            first_lines.setdefault(name, line)
-    points = {name: int(match[1]) - 1 for name in first_lines if (match := _NUMBERED.fullmatch(name))}
-    if not points and first_lines:
-        points = {name: point for point, name in enumerate(sorted(first_lines, key=natural_order))}
-        source.note("numbered the variables in the order of their names")
-    for name, line in first_lines.items():
-        if name not in points:
-            raise source.error(f"expected a term such as +1 x3, with variables from x1, not {reprlib.repr(name)}", line)
-        if declared is not None and points[name] >= declared:
-            raise source.error(f"{name} is past the {declared} variables of the first line", line)
-    return points
+def _with_ends(comparison: Comparison, before: dict[int, int]) -> tuple[dict[int, int], Ends]:
+    """Change every sign if that makes the weights 1, or those of the statement before."""
+    weights, relation, bound = comparison
+    if -1 in weights.values() or weights.keys() == before.keys():
+        negated = {point: -weight for point, weight in weights.items()}
+        if weights and (negated == before or set(weights.values()) == {-1}):
+            weights, relation, bound = negated, {">=": "<=", "<=": ">=", "=": "="}[relation], -bound
+    return weights, (None if relation == "<=" else bound, None if relation == ">=" else bound)
 
 
-def _merged(sides: list[tuple[Constraint, str]]) -> list[Constraint]:
-    constraints: list[Constraint] = []
-    open_side = ""
-    for constraint, side in sides:
-        last = constraints[-1] if {side, open_side} == {">=", "<="} else None
-        low, high = (max(last.low, constraint.low), min(last.high, constraint.high)) if last else (1, 0)
-        if last and last.points == constraint.points and low <= high:
-            constraints[-1], open_side = Constraint(last.points, low, high), ""
-        else:
-            constraints.append(constraint)
-            open_side = side
-    return constraints
+def _row(source: Source, weights: dict[int, int], k: K, line: int) -> Row:
+    span = sum(map(abs, weights.values()))
+    if span > MAX_TOTAL_WEIGHT:
+        raise TooLarge(str(source.error("the sizes of these coefficients add up to more than 2**60", line)))
+    least = (sum(weights.values()) - span) // 2
+    return constraint_of(weights, sums_of(k, least, least + span))
 
 
-def _constraint(source: Source, statement: str, line: int, points: dict[str, int]) -> tuple[Constraint, str]:
-    """Return the constraint, and whether it bounds the number of ones from below, above or both."""
-    relation = _RELATION.search(statement)
-    if relation is None:
-        raise source.error("a constraint must end with >=, = or <=, a whole number and a semicolon", line)
-    side, bound, signs, position = relation[1], int(relation[2]), {}, 0
-    while position < relation.start():
-        term = _TERM.match(statement, position)
-        if term is None or (position and not term[1] and not term[2]):
-            rest = reprlib.repr(statement[position:])
-            raise source.error(f"expected a term such as +1 x3, or a semicolon before it, at {rest}", line)
-        position, point, sign = term.end(), points[term[4]], int(term[1] + (term[2] or "1"))
-        if abs(sign) > 1 or point in signs:
-            raise source.error(f"{term[4]} counts more than once; only coefficients of +1 or -1 are read", line)
-        if term[3]:  # ~x is 1 - x
-            bound, sign = bound - sign, -sign
-        if sign:
-            signs[point] = sign
-    if len(set(signs.values())) > 1:
-        raise source.error("this constraint mixes +1 and -1, so it does not count the ones of a set of points", line)
-    if -1 in signs.values():
-        side, bound = {">=": "<=", "<=": ">=", "=": "="}[side], -bound
-    low = 0 if side == "<=" else max(0, bound)
-    high = len(signs) if side == ">=" else min(len(signs), bound)
-    if low > high:
-        low, high = len(signs) + 1, len(signs)
-    return Constraint(tuple(sorted(signs)), low, high), side
-
-
-def opb_lines(code: ConstraintCode) -> Iterator[str]:
-    """Yield the strict form, which has only >= and =. An upper bound alone follows `>= 0`, so no two merge."""
-    statements = []
-    for points, low, high in code.constraints:
-        terms = " ".join(f"+1 x{point + 1}" for point in points) or "+0 x1"
-        statements.append(f"{terms} {'=' if low == high else '>='} {low} ;")
-        if low < high < len(points):
-            statements.append(f"{terms.replace('+', '-')} >= {-high} ;")
-    yield f"* #variable= {code.length} #constraint= {len(statements)}"
-    yield from statements
+def _noted_row(
+    source: Source,
+    statement: Statement,
+    first: Comparison,
+    read: Iterator[tuple[Statement, Comparison]],
+    length: int,
+    fresh: Iterator[int],
+) -> Row:
+    """Return the constraint that a comment of ours names, if the statements below are just those that spell it out."""
+    weights = {point: weight for point, weight in first.weights.items() if point < length}
+    with contextlib.suppress(InvalidInput):
+        row = _row(source, weights, checked_k(statement.sums), statement.line)
+        expected = comparisons(row, fresh)
+        if [first, *(comparison for _, comparison in islice(read, len(expected) - 1))] == expected:
+            return row
+    raise source.error("this differs from the allowed sums in the comment above; mend or remove that", statement.line)

@@ -45,9 +45,11 @@ def numbered_blocks(reading: Reading, rows: list[Row], stated: Stated, points: l
             f"give {option('base', 0, 1)}"
         )
     base = int(0 not in used) if base is None else base
-    if length is None and stated.get("perhaps points", 0) > (length := highest + 1 - base) and not are_points:
-        lengths = option("length", stated["perhaps points"], length)
-        raise source.error(f"the text above suggests more points than the blocks use; give {lengths}")
+    if length is None:
+        length = highest + 1 - base
+        if stated.get("perhaps points", 0) > length and not are_points:
+            lengths = option("length", stated["perhaps points"], length)
+            raise source.error(f"the text above suggests more points than the blocks use; give {lengths}")
     check_size(length)
     blocks = [checked_block(source, block, base, length) for block in numbers]
     return Blocks(length, blocks, [row.line for row in rows], f"numbered from {base}")

@@ -1,11 +1,12 @@
 """The line that says what was read."""
 
+from collections.abc import Set
 from typing import Any
 
 import numpy as np
 
-from codedesign.codes.code_text import bounds_text
 from codedesign.codes.codebook import Codebook
+from codedesign.codes.sums import HALF, K, Residue
 from codedesign.formats.incidence import Blocks
 from codedesign.formats.reading import Reading
 
@@ -25,11 +26,19 @@ def described(design: Any) -> str:
         return f"{_counted(len(design), 'word')} of length {design.length:,}{', with names' * bool(design.names)}"
     if isinstance(design, Blocks):
         return f"{_counted(len(design.blocks), 'block')} on {_counted(design.length, 'point')}, {design.numbering}"
-    return f"{_counted(len(design.constraints), 'constraint')} on {_counted(design.length, 'point')}"
+    objective = f", with an objective to {design.objective.sense}imise" if design.objective else ""
+    return f"{_counted(len(design.constraints), 'constraint')} on {_counted(design.length, 'point')}{objective}"
 
 
-def ones_text(k: Any) -> str:
-    return "k = half" if k is None else f"k = {bounds_text(*k)}"
+def k_text(k: K | None) -> str:
+    """Spell a checked k as the option --k does."""
+    if isinstance(k, Residue):
+        return ("even", "odd")[k.remainder] if k.modulus == 2 else f"{k.remainder}mod{k.modulus}"
+    if isinstance(k, tuple):
+        return "..".join("" if end is None else str(end) for end in k)
+    if isinstance(k, range):
+        return f"{k[0]}..{k[-1]}by{k.step}"
+    return ",".join(map(str, sorted(k))) if isinstance(k, Set) else str(HALF if k is None else k)
 
 
 def _counted(count: int, thing: str) -> str:

@@ -29,7 +29,7 @@ FORMATS = (
     Format("brouwer", "words", "brouwer:read_brouwer", "brouwer:is_brouwer"),
     Format("dimacs", "constraints", "dimacs:refuse_dimacs", "dimacs:is_dimacs", (".cnf",), "dimacs:dimacs_lines"),
     Format("matrixmarket", "matrix", "matrix_market:read_market", "matrix_market:is_market", (".mtx",)),
-    Format("opb", "constraints", "opb:read_opb", "opb:is_opb", (".opb",), "opb:opb_lines"),
+    Format("opb", "constraints", "opb:read_opb", "opb:is_opb", (".opb",), "opb_writer:opb_lines"),
     Format("hmetis", "blocks", "hypergraphs:read_hypergraph", "hypergraphs:is_hypergraph", (".hgr",)),
     Format("qc", "blocks", "quasi_cyclic:read_shifts", "quasi_cyclic:holds_shifts", (".qc",)),
     Format("alist", "blocks", "alist:read_alist", "alist:is_alist", (".alist",), "alist:alist_lines"),

@@ -112,3 +112,9 @@ def test_squares_in_any_type_and_what_is_no_square():
     for given in None, "square.txt", square[:2], np.ma.masked_equal(square, 0), np.where(square, square, np.nan):
         with pytest.raises(cd.InvalidInput):
             cd.is_latin(given)
+
+
+def test_a_notebook_shows_names_as_text():
+    page = cd.Codebook.from_words(["01", "10"] * 100, ["<b>", "Actb"] * 100)._repr_html_()
+    assert "<td>&lt;b&gt;</td><td>01</td>" in page and "<b>" not in page and "rows not shown: 170" in page
+    assert "0 words" in cd.Codebook.from_words(np.zeros((0, 3)))._repr_html_()

@@ -9,12 +9,19 @@ from pysat.formula import CNF
 from pysat.solvers import Solver
 
 import codedesign as cd
+from codedesign.codes.code import Objective
 from tests.formats_support import HABITS, saved
-from tests.oracles import brute_force, irregular_code
+from tests.oracles import brute_force, irregular_code, wide_code
 
 ALIST = "5 3\n2 3\n1 2 1 2 1\n2 3 2\n1 0\n1 2\n2 0\n2 3\n3 0\n1 2 0\n2 3 4\n4 5 0\n"
 ROWS = [[0, 1], [1, 2, 3], [3, 4]]
 OPB = "* #variable= 5 #constraint= 3\n+1 x1 +1 x2 = 1 ;\n-1 x2 -1 x3 -1 x4 >= -2 ;\n+1 x2 +1 x3 +1 x4 >= 1 ;\n"
+EVEN = (
+    "* #variable= 4 #constraint= 2\n* points: x1 to x3\n* allowed sums: 0mod2\n"
+    "+1 x1 +1 x2 +1 x3 -2 x4 = 0 ;\n-1 x4 >= -1 ;\n"
+)
+WIDE = [wide_code(seed, 10) for seed in range(150)]
+WIDE += [cd.ConstraintCode(2, [({0: sign, 1: 2 * sign}, (k, None)) for sign, k in ((1, 1), (-1, -2))])]
 AWKWARD = [irregular_code(seed) for seed in range(60)] + [cd.ConstraintCode(2, [([], k)]) for k in (0, 1)]
 
 
@@ -32,13 +39,60 @@ def test_opb_however_saved(habit):
 def test_opb_negations_objective_and_wrapped_lines():
     text = "min: +3 x1 ;\n1 ~x1 1 ~x2\n  +1 ~x3 >= 2; x3 + x4 <= 1;\n"
     assert cd.read_code(saved(text)) == cd.ConstraintCode(4, [([0, 1, 2], (0, 1)), ([2, 3], (0, 1))])
+    assert cd.read_code("file.txt").objective == Objective((3, 0, 0, 0))
+
+
+def test_opb_keeps_its_coefficients():
+    text = "max: 2 ~x1 -1 x3 ;\n+2 x1 -3 x2 +1 x1 >= -1 ;\n-3 x1 +3 x2 >= -2 ;\n-2 x2 -5 ~x3 <= -3 ;\n"
+    code = cd.read_code(saved(text))
+    assert code == cd.ConstraintCode(3, [({0: 3, 1: -3}, (-1, 2)), ({1: -2, 2: 5}, (None, 2))])
+    assert code.objective == Objective((-2, 0, -1), 2, "max")
+
+
+def test_only_the_first_header_of_opb_counts():
+    assert cd.read_code(saved(OPB.replace("\n", "\n* #variable= 9 #constraint= 1\n"))).length == 5
+
+
+@pytest.mark.parametrize("objective", [Objective((0, 0)), Objective((2, -1), 5), Objective((2, -1), -3, "max")])
+def test_an_objective_reads_back(objective):
+    cd.write_code("code.opb", cd.ConstraintCode(2, [([0, 1], "odd")], objective=objective))
+    assert cd.read_code("code.opb").objective == objective
+
+
+def test_wide_constraints_read_back_or_are_refused():
+    cd.write_code("even.opb", cd.ConstraintCode(3, [(range(3), "even")]))
+    assert Path("even.opb").read_text() == EVEN
+    for code in WIDE:
+        cd.write_code("code.opb", code, force=True)
+        assert cd.read_code("code.opb") == code
+        if code.system.weighted:
+            with pytest.raises(cd.InvalidInput, match="no weights"):
+                cd.write_code("code.alist", code, force=True)
+        else:
+            cd.write_code("code.alist", code, force=True)
+            assert cd.read_code("code.alist") == code
+
+
+@pytest.mark.parametrize("k", ["even", "odd", "half", "2", "1..", "0,4", "1mod3", "0..1"])
+def test_every_form_of_k_on_the_checks_of_the_hamming_code(run, k):
+    checks = [[0, 1, 2, 4], [0, 1, 3, 5], [0, 2, 3, 6]]
+    cd.write_code("checks.alist", cd.ConstraintCode(7, [(check, 1) for check in checks]))
+    bare = saved(Path("checks.alist").read_text().partition("#")[0])
+    assert "--k even or --k half" in run("count", bare).err
+    assert f"k = {k}" in run("export", bare, "--k", k, "code.opb").err
+    assert cd.read_code("code.opb") == cd.ConstraintCode(7, [(check, k) for check in checks])
+    assert len(brute_force(cd.read_code(bare, "even"))) == 16
 
 
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        (OPB.replace("+1 x3", "+2 x3"), "line 4: .*only coefficients"),
-        (OPB.replace("+1 x3", "-1 x3"), "line 4: .*mixes"),
+        (OPB.replace("+1 x3", f"+{2**60} x3"), "line 4: .*2\\*\\*60"),
+        (OPB + "soft: 5 ;\n", "line 5: .*soft"),
+        (EVEN.replace("-2 x4", "-3 x4"), "line 4: .*differs from the allowed sums"),
+        (EVEN.replace("0mod2", "1mod2"), "line 4: .*differs from the allowed sums"),
+        (EVEN.replace("* allowed", "* "), "line 4: x4 is no point"),
+        (EVEN.replace("= 4 #", "= 5 #"), "states 5 variables"),
         (OPB.replace("+1 x3", "x3"), "line 4: expected a term"),
         (OPB.replace("+1 x3", "+1 x9"), "line 4: x9 is past"),
         (OPB.replace("= 1 ;\n-", "= 1\n-"), "line 2: expected a term"),
@@ -51,7 +105,7 @@ def test_opb_negations_objective_and_wrapped_lines():
     ],
 )
 def test_damage_is_refused(text, message):
-    with pytest.raises(cd.InvalidInput, match=message):
+    with pytest.raises((cd.InvalidInput, cd.TooLarge), match=message):
         cd.read_code(saved(text))
 
 
@@ -80,10 +134,24 @@ def test_dimacs_has_one_model_for_each_codeword():
         assert models == brute_force(code).tolist()
 
 
+def test_dimacs_of_wide_constraints_has_the_codewords_as_projected_models():
+    for code in WIDE[:60]:
+        cd.write_code("code.cnf", code, force=True)
+        with Solver(bootstrap_with=CNF(from_file="code.cnf")) as solver:
+            models = []
+            while solver.solve():
+                points = solver.get_model()[: code.length]
+                models.append([literal > 0 for literal in points])
+                solver.add_clause([-literal for literal in points])
+        assert sorted(models) == brute_force(code).tolist()
+
+
 @pytest.mark.skipif(not shutil.which("clasp"), reason="needs clasp")
 @pytest.mark.parametrize("name", ["code.opb", "code.cnf"])
 def test_clasp_counts_the_codewords(name):
     sized = [(code, len(brute_force(code))) for code in AWKWARD[-25:]]
+    fits_clasp = [code for code in WIDE if all(max(map(abs, row.reach)) < 2**30 for row in code.constraints)]
+    sized += [(code, len(brute_force(code))) for code in fits_clasp[:60] if name == "code.opb"]
     for code, size in [*sized, (cd.net_code(5, classes=3), 130)]:
         cd.write_code(name, code, force=True)
         printed = subprocess.run(["clasp", "-q", "-n0", name], capture_output=True, text=True, timeout=60).stdout

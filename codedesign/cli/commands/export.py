@@ -9,6 +9,7 @@ import codedesign as cd
 from codedesign.cli.code_argument import takes_code_or_words
 from codedesign.cli.options import Force, Json
 from codedesign.cli.output import print_facts, print_json
+from codedesign.cli.tasks import Task
 from codedesign.cli.word_files import save_words
 from codedesign.formats.table import CODE_FORMATS, WORD_FORMATS
 from codedesign.support.errors import InvalidInput
@@ -23,7 +24,7 @@ _FORMATS = f"Words: {', '.join(WORD_FORMATS)}. Constraints: {', '.join(CODE_FORM
 _ENDINGS = " ".join(each.endings[0] for each in (WORD_FORMATS | CODE_FORMATS).values())
 
 
-@app.command()
+@app.command(rich_help_panel=Task.SHARE)
 @takes_code_or_words
 def export(
     code: "ConstraintCode | Codebook",

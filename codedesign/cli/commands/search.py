@@ -10,7 +10,6 @@ from codedesign.cli.code_argument import K
 from codedesign.cli.options import Force, Json, Resume, Scheduler, Seconds, Seed, Workers
 from codedesign.cli.output import print_facts, print_json, print_table
 from codedesign.cli.tasks import Task
-from codedesign.codes.code_text import family_bounds
 
 if TYPE_CHECKING:
     from codedesign.search.net_results import NetEntry, NetSearch
@@ -36,12 +35,11 @@ def search(
     as_json: Json = False,
 ) -> None:
     """Find the size and distance of the code of each inequivalent net."""
-    bounds = family_bounds(k)
     with cd.cluster(scheduler) as executor:
         result = cd.search_nets(
             order,
             classes,
-            bounds,
+            k,
             seconds=seconds,
             net_seconds=net_seconds,
             limit=limit,
