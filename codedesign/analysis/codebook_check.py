@@ -9,7 +9,10 @@ import numpy as np
 
 from codedesign.analysis.distance import Distance, minimum_distance
 from codedesign.codes.bounds import TABLE_DATE, Record, delsarte_bound, johnson_bound, known_record
+from codedesign.codes.code import ConstraintCode, require_code
 from codedesign.codes.codebook import Codebook
+from codedesign.codes.sums import K, checked_k, lowest_named, sums_of
+from codedesign.support import html
 from codedesign.support.arguments import integer
 from codedesign.support.errors import OutOfTime, TooLarge
 from codedesign_solvers.core import Budget, pack, sort_keys
@@ -23,20 +26,22 @@ class Claim(NamedTuple):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class CodebookCheck:
-    """What `check_codebook` found. Size, weights and distance are those of the distinct words."""
+    """What `check_codebook` found in words of a `length`, and its `checks` of the claims.
+
+    `size`, `distance` and `weights`, the number of words of each weight, are those of the distinct words. `witness` is
+    the positions in the list of a closest pair. `duplicates` has a row for each repeat: the word's first position, and
+    its own. The `johnson` and `delsarte` bounds and the `record` need a constant weight and a known distance, and are
+    None past their limits of size or time.
+    """
 
     length: int
     size: int
     weights: dict[int, int]
-    """The number of words of each weight."""
     distance: Distance
     witness: tuple[int, int] | None
-    """The positions in the list of a closest pair."""
     duplicates: np.ndarray
-    """A row for each repeat: the position of the word's first place in the list, and its own."""
     checks: list[Claim]
     johnson: int | None = None
-    """The bounds need a constant weight and a known distance, and are None past their limits of size or time."""
     delsarte: int | None = None
     record: Record | None = None
 
@@ -63,26 +68,40 @@ class CodebookCheck:
         facts = f"{self.size:,} words of length {self.length}, distance {self.distance}"
         return f"<CodebookCheck: {facts}; {f'FAILED: {failed}' if failed else 'ok'}>"
 
+    def _repr_html_(self) -> str:
+        facts: dict[str, Any] = {
+            "length": self.length,
+            "size": self.size,
+            "distance": self.distance,
+            "against the records": self.standing,
+        }
+        facts |= {"words of each weight": self.weights, "Johnson bound": self.johnson, "Delsarte bound": self.delsarte}
+        return html.card("Codebook check", html.facts(facts), html.table(("claim", "holds", "detail"), self.checks))
+
 
 def check_codebook(
     words: Any,
     *,
     distance: int | None = None,
     size: int | None = None,
-    weight: int | None = None,
+    weight: K | None = None,
     length: int | None = None,
+    code: ConstraintCode | str | None = None,
     seconds: float | None = None,
 ) -> CodebookCheck:
     """Measure a list of `words`, and check that none repeats and that any claims hold.
 
-    The claims are the `length`, the `size`, each word's `weight`, and a `distance` that means "at least". If `seconds`
-    leave a claim unsettled, it raises `OutOfTime`.
+    The claims are the `length`, the `size`, each word's `weight` in any form of k, a `distance` that means "at least",
+    and a `code` that holds every word. If `seconds` leave a claim unsettled, it raises `OutOfTime`.
 
     >>> check_codebook(["0011", "1100", "0101"], distance=4)
     <CodebookCheck: 3 words of length 4, distance 2; FAILED: distance at least 4>
     """
-    claimed = {"length": length, "size": size, "weight": weight, "distance": distance}
+    claimed = {"length": length, "size": size, "distance": distance}
     claimed = {name: integer(name, value) for name, value in claimed.items() if value is not None}
+    code = None if code is None else require_code(code)
+    if weight is not None:
+        integer("weight", lowest_named(checked_k(weight)))
     budget, listed = Budget(seconds), Codebook.from_words(words)
     _, first, place = np.unique(sort_keys(listed.packed), return_index=True, return_inverse=True)
     repeats = np.flatnonzero(first[place] != np.arange(len(listed)))
@@ -91,10 +110,15 @@ def check_codebook(
     found = minimum_distance(book, seconds=seconds)
 
     checks = [Claim("no word repeats", not len(repeats), f"{len(repeats):,} repeated")]
-    for name, values in {"length": [book.length], "size": [len(book)], "weight": list(weights)}.items():
+    for name, value in {"length": book.length, "size": len(book)}.items():
         if name in claimed:
-            ok = all(value == claimed[name] for value in values)
-            checks.append(Claim(f"{name} {claimed[name]}", ok, f"found {', '.join(map(str, values)) or 'no word'}"))
+            checks.append(Claim(f"{name} {claimed[name]}", value == claimed[name], f"found {value}"))
+    if weight is not None:
+        allowed = sums_of(checked_k(weight), 0, book.length)
+        detail = f"found {', '.join(map(str, weights)) or 'no word'}"
+        checks.append(Claim(f"weight {weight}", all(ones in allowed for ones in weights), detail))
+    if code is not None:
+        checks.append(_membership_claim(code, listed))
     if distance is not None:
         checks.append(_distance_claim(distance, found, bool(len(repeats))))
     bounds: tuple[Any, ...] = ()
@@ -104,6 +128,15 @@ def check_codebook(
         bounds = (_within_limits(johnson_bound, cell), _within_limits(delsarte, cell), known_record(*cell))
     duplicates = np.column_stack([first[place[repeats]], repeats])
     return CodebookCheck(book.length, len(book), weights, found, _positions(listed, found), duplicates, checks, *bounds)
+
+
+def _membership_claim(code: ConstraintCode, book: Codebook) -> Claim:
+    claim = "every word is a codeword"
+    if len(book) and book.length != code.length:
+        return Claim(claim, False, f"the code has length {code.length:,}")
+    outside = np.flatnonzero(~np.concatenate([np.empty(0, bool), *map(code.system.satisfied_by, book.batches())]))
+    first = f", the first in row {outside[0]}" if len(outside) else ""
+    return Claim(claim, not len(outside), f"{len(outside):,} outside the code{first}")
 
 
 def _distance_claim(claimed: int, found: Distance, repeats: bool) -> Claim:

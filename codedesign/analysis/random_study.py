@@ -8,7 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from codedesign.codes.accepted import allowed_ones
 from codedesign.codes.code import ConstraintCode
+from codedesign.codes.sums import K
+from codedesign.support import html
 from codedesign.support.arguments import generator, integer
 from codedesign.support.errors import InvalidInput, TooLarge
 from codedesign.support.parallel import run_parts
@@ -94,12 +97,15 @@ class RandomStudy:
         systems, codes = sum(map(len, self.trials.values())), sum(row.codes for row in self.rows)
         return f"<RandomStudy: {systems:,} systems of {self.k} of {self.size} on {self.length} points, {codes:,} codes>"
 
+    def _repr_html_(self) -> str:
+        return html.card(repr(self)[1:-1], html.table([name.replace("_", " ") for name in StudyRow._fields], self.rows))
+
 
 def random_study(
     length: int = 16,
     constraints: int | Iterable[int] = range(7, 15),
     size: int = 4,
-    k: int | None = None,
+    k: K | None = None,
     *,
     trials: int = 3000,
     seed: int | np.random.Generator | None = None,
@@ -115,7 +121,9 @@ def random_study(
         raise TooLarge(f"a study searches all states of every system, so it takes {MAX_POINTS} points at most")
     length, trials = int(length), integer("trials", trials, 1)
     size = integer("size", size, 1, length)
-    k = size // 2 if k is None else integer("k", k, 0, size)
+    if len(sums := allowed_ones(k, size)) > 1:
+        raise InvalidInput(f"stable states need a k that allows one sum, which fixes the thresholds, not {k!r}")
+    k = sums[0]
     given = constraints if isinstance(constraints, Iterable) and getattr(constraints, "ndim", 1) > 0 else [constraints]
     counts = sorted({integer("constraints", count, 1, MAX_CONSTRAINTS) for count in given})
     if not counts:

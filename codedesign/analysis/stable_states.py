@@ -6,6 +6,8 @@ import numpy as np
 
 from codedesign.codes.code import ConstraintCode, require_code
 from codedesign.codes.codebook import Codebook
+from codedesign.codes.display import bit_string
+from codedesign.support import html
 from codedesign.support.errors import InvalidInput, TooLarge
 from codedesign_solvers.core import UNLIMITED, System
 
@@ -37,8 +39,12 @@ class StableStates(Codebook):
     def __repr__(self) -> str:
         return f"<StableStates: {len(self):,} of length {self.length}, {len(self.spurious):,} spurious>"
 
+    def _repr_html_(self) -> str:
+        rows = zip(map(bit_string, self), self.is_codeword, strict=True)
+        return html.card(repr(self)[1:-1], html.table(("state", "codeword"), rows, len(self)))
 
-def stable_states(code: ConstraintCode) -> StableStates:
+
+def stable_states(code: ConstraintCode | str) -> StableStates:
     """Return the states of the Hopfield network of a `code` in which every single flip raises the energy.
 
     In signs, s[i] * (T @ s + theta)[i] > 0 for every i. A repeated constraint counts twice. Every codeword is stable,
@@ -49,6 +55,7 @@ def stable_states(code: ConstraintCode) -> StableStates:
     <StableStates: 188 of length 16, 176 spurious>
     """
     system = require_code(code).system
+    system.require_plain("the Hopfield network, in which the points of a constraint inhibit one another equally,")
     if system.length > MAX_POINTS or len(system.constraints) > MAX_CONSTRAINTS:
         raise TooLarge(
             f"the search for stable states takes up to {MAX_POINTS} points and {MAX_CONSTRAINTS:,} constraints, not "

@@ -20,7 +20,7 @@ TABLE_DATE = "28 November 2026"
 
 
 class Record(NamedTuple):
-    """The largest code in our copy of the table has `lower` words. None has more than `upper`, where that is given."""
+    """The largest code in our copy of a `source` has `lower` words. None has more than `upper`, where it is given."""
 
     lower: int
     upper: int | None

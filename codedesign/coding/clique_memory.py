@@ -10,6 +10,7 @@ import numpy as np
 
 from codedesign.codes.codebook import Codebook
 from codedesign.coding.received import unmasked
+from codedesign.support import html
 from codedesign.support.arguments import bit_rows, choice, integer, real
 from codedesign.support.errors import InvalidInput, TooLarge
 from codedesign_solvers.core import limb_count, pack, progress
@@ -25,14 +26,15 @@ _storing = threading.Lock()  # two kernels setting bits of one limb would lose a
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Recall:
-    """What the network settled on, a row for each probe; a single probe gives a single message and single flags."""
+    """What the network settled on, a row for each probe; a single probe gives a single message and single flags.
+
+    `messages` has `ERASED` in each cluster where several fanals fire, or none, and such a row is `ambiguous`. A row is
+    `valid` if it is a clique of the network, as every stored message is.
+    """
 
     messages: np.ndarray
-    """The symbols, with `ERASED` in each cluster where several fanals fire, or none."""
     ambiguous: np.ndarray
-    """Whether some cluster is undecided."""
     valid: np.ndarray
-    """Whether the message is a clique of the network, as every stored one is."""
     _undecided_rows: np.ndarray
     _undecided_firing: np.ndarray
 
@@ -59,6 +61,11 @@ class Recall:
             return f"<Recall: {next(self.descriptions())}>"
         probes, valid, ambiguous = len(self.valid), self.valid.sum(), self.ambiguous.sum()
         return f"<Recall of {probes:,} probes: {valid:,} valid, {ambiguous:,} ambiguous>"
+
+    def _repr_html_(self) -> str:
+        return html.card(
+            "Recall", html.table(("probe", "message"), enumerate(self.descriptions()), np.size(self.valid))
+        )
 
 
 class CliqueMemory:

@@ -10,10 +10,11 @@ from typing import Any, BinaryIO
 
 import numpy as np
 
+from codedesign.codes.accepted import require_words
 from codedesign.codes.code import ConstraintCode
 from codedesign.codes.codebook import Codebook
 from codedesign.coding.encoder import Encoder
-from codedesign.coding.numbering import DEFAULT_SECONDS, require_words
+from codedesign.coding.numbering import DEFAULT_SECONDS
 from codedesign.support.errors import InvalidInput
 from codedesign.support.storage import PathLike, as_path, replacing
 from codedesign_solvers.core import distinct_words, fingerprint, progress
@@ -36,15 +37,18 @@ class Transfer:
 
 
 def encode_file(
-    code: ConstraintCode | Codebook,
+    code: Any,
     source: PathLike,
     target: PathLike,
     *,
     force: bool = False,
     seconds: float | None = DEFAULT_SECONDS,
 ) -> Transfer:
-    """Write the bytes of `source` to `target` as codewords. An existing `target` is replaced only with `force`."""
-    require_words(code)
+    """Write the bytes of `source` to `target` as words of a `code` or codebook.
+
+    An existing `target` is replaced only with `force`. `seconds` limits the building of the encoder.
+    """
+    code = require_words(code)
     with _open_source(source, target, force) as plain:
         encoder = Encoder(code, seconds=seconds)
         name = code.name if isinstance(code, ConstraintCode) else None
@@ -68,15 +72,18 @@ def encode_file(
 
 
 def decode_file(
-    code: ConstraintCode | Codebook,
+    code: Any,
     source: PathLike,
     target: PathLike,
     *,
     force: bool = False,
     seconds: float | None = DEFAULT_SECONDS,
 ) -> Transfer:
-    """Write the bytes that `encode_file` stored in `source`. Damage, or another code, raises and writes no file."""
-    require_words(code)
+    """Write to `target` the bytes that `encode_file` stored in `source`; `force` and `seconds` are as there.
+
+    Damage, or another `code`, raises and writes no file.
+    """
+    code = require_words(code)
     with _open_source(source, target, force) as encoded:
         header = encoded.readline(_MAX_HEADER)
         _check_header(source, header, code)

@@ -10,7 +10,9 @@ import numpy as np
 
 from codedesign.codes.code import ConstraintCode
 from codedesign.codes.codebook import Codebook
+from codedesign.codes.display import bit_string
 from codedesign.coding.received import finite_rows, received_values
+from codedesign.support import html
 from codedesign.support.errors import InvalidInput, OutOfTime, TooLarge
 from codedesign.support.parallel import run_parts, worker_count
 from codedesign_solvers.core import progress
@@ -23,24 +25,30 @@ _FEWEST_WORDS_A_PART = 256
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Decoded:
-    """A decoder's answer, with one entry for each received word. For a single word there is no batch axis."""
+    """A decoder's `words`, and whether each is `valid`: a codeword. For a single word there is no batch axis.
+
+    `optimal`, from `MLDecoder`, says that no codeword is nearer, and is False only where the search limit was hit.
+    `tied`, from it and from `BestGuessDecoder`, says that another codeword is as near. A network gives the Euler
+    `steps` that it took, and a decoder of a `Codebook` with names gives the words' `names`.
+    """
 
     words: np.ndarray
     valid: np.ndarray
-    """Whether the word is a codeword."""
     optimal: np.ndarray | None = None
-    """From `MLDecoder`: whether no codeword is nearer. False only where the search limit was hit."""
     steps: np.ndarray | None = None
-    """From a network: the Euler steps that it took."""
     tied: np.ndarray | None = None
-    """From `MLDecoder` and `BestGuessDecoder`: whether another codeword is as near."""
     names: np.ndarray | None = None
-    """From a decoder of a `Codebook` with names: the word's name."""
 
     def __repr__(self) -> str:
         proved = "" if self.optimal is None else f", {np.sum(self.optimal):,} proved optimal"
         tied = f", {np.count_nonzero(self.tied):,} tied" if self.tied is not None and self.tied.any() else ""
         return f"<Decoded: {np.sum(self.valid):,} of {np.size(self.valid):,} are codewords{proved}{tied}>"
+
+    def _repr_html_(self) -> str:
+        words = np.atleast_2d(self.words)
+        columns = {name: np.atleast_1d(field) for name, field in _fields(self).items() if name != "words"}
+        rows = zip(map(bit_string, words), *columns.values(), strict=True)
+        return html.card(repr(self)[1:-1], html.table(("word", *columns), rows, len(words)))
 
     def only(self) -> "Decoded":
         """Return the answer to a batch of one word, without the batch axis."""

@@ -43,7 +43,7 @@ class HopfieldDecoder(BatchDecoder):
 
     def __init__(
         self,
-        code: ConstraintCode,
+        code: ConstraintCode | str,
         *,
         schedule: str = "exponential",
         gain: float | None = None,
@@ -55,7 +55,8 @@ class HopfieldDecoder(BatchDecoder):
         tolerance: float = 1e-3,
     ) -> None:
         self.code = require_code(code)
-        system = code.system
+        system = self.code.system
+        system.require_plain("the Hopfield network, in which the points of a constraint inhibit one another equally,")
         sizes = np.diff(system.constraint_points.starts)
         self._degrees = np.diff(system.point_constraints.starts)
         self.leaks = list_totals(system.point_constraints, sizes - 1)
@@ -78,7 +79,7 @@ class HopfieldDecoder(BatchDecoder):
             "stop": choice("stop", stop, STOPS),
             "tolerance": real("tolerance", tolerance, 1e-12),
         }
-        refuse_empty(code)
+        refuse_empty(self.code)
         # dt·λ·n = 1 at each point, since no one dt suits all sizes. Lines far from half full are less stiff.
         share = np.clip(sizes / 2, system.low, system.high).clip(0.5, sizes - 0.5) / np.maximum(sizes, 1)
         stiffness = list_totals(system.point_constraints, 2 * sizes * np.sqrt(np.abs(share * (1 - share))))

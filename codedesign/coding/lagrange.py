@@ -29,8 +29,11 @@ class LagrangeDecoder(BatchDecoder):
 
     code: ConstraintCode
 
-    def __init__(self, code: ConstraintCode, *, gaingain: float = 1.01, steps: int = 500, restarts: int = 512) -> None:
-        self.code = require_code(code)
+    def __init__(
+        self, code: ConstraintCode | str, *, gaingain: float = 1.01, steps: int = 500, restarts: int = 512
+    ) -> None:
+        self.code = code = require_code(code)
+        code.system.require_plain("the Lagrange network, whose multipliers push a count of ones into an interval,")
         gaingain, steps = real("gaingain", gaingain, 1), integer("steps", steps, 1, MAX_STEPS)
         restarts = integer("restarts", restarts, 0, 2**16)
         self.settings = {"gaingain": gaingain, "steps": steps, "restarts": restarts}

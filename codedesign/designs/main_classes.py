@@ -15,6 +15,7 @@ import numpy as np
 
 from codedesign.designs.net_symmetry import SeenNets, block_graph
 from codedesign.designs.nets import Net
+from codedesign.support import html
 from codedesign.support.arguments import integer
 from codedesign.support.errors import TooLarge
 from codedesign_solvers.designs import cycle_invariants, exact_covers
@@ -37,6 +38,9 @@ class MainClass:
 
     def __repr__(self) -> str:
         return f"<MainClass of order {len(self.square)}: group {self.group_order:,}, {self.reduced_squares:,} reduced>"
+
+    def _repr_html_(self) -> str:
+        return html.card(repr(self)[1:-1], html.square(self.square))
 
 
 def main_classes(order: int) -> list[MainClass]:

@@ -13,8 +13,11 @@ from codedesign.designs.fields import prime_power
 from codedesign.designs.latin import check_mols, find_clash, first_repeat, integer_array
 from codedesign.designs.mols import require_net, with_grid
 from codedesign.designs.recipes import best_recipe, build_array
+from codedesign.support import html
 from codedesign.support.arguments import integer
 from codedesign.support.errors import InvalidInput
+
+_CLASSES_DRAWN = 12
 
 Classes = int | Iterable[int]
 """The first so many classes, or classes by index."""
@@ -113,6 +116,12 @@ class Net:
 
     def __repr__(self) -> str:
         return f"<Net of order {self.order} with {self.classes} {'class' if self.classes == 1 else 'classes'}>"
+
+    def _repr_html_(self) -> str:
+        """Draw each class, with each point in the colour of its line."""
+        drawn = self.labels[: _CLASSES_DRAWN if self.order <= html.MAX_SQUARE_SIDE // 2 else 3]
+        squares = html.joined(html.square(labels.reshape(self.order, self.order)) for labels in drawn)
+        return html.card(repr(self)[1:-1], squares, html.left_out(self.classes - len(drawn), "classes"))
 
 
 def net(order: int, classes: Classes | None = None) -> Net:

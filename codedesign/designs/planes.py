@@ -13,6 +13,7 @@ from codedesign.designs.fields import prime_power
 from codedesign.designs.latin import first_repeat, integer_array
 from codedesign.designs.nets import Classes, Net
 from codedesign.designs.plane_incidence import Incidence
+from codedesign.support import html
 from codedesign.support.arguments import choice, integer
 from codedesign.support.errors import DoesNotExist, InvalidInput, NoKnownConstruction
 from codedesign_solvers.core import progress
@@ -106,6 +107,14 @@ class ProjectivePlane:
 
     def __repr__(self) -> str:
         return f"<ProjectivePlane of order {self.order}: {len(self.lines):,} points and lines>"
+
+    def _repr_html_(self) -> str:
+        size, lines = len(self.lines), self.lines[: html.MAX_SIDE]
+        corner = (lines[:, : html.MAX_SIDE, None] == np.arange(len(lines))).any(axis=1)
+        rows = ((number, " ".join(map(str, line))) for number, line in enumerate(lines))
+        return html.card(
+            repr(self)[1:-1], html.picture(corner, (size, size)), html.table(("line", "points"), rows, size)
+        )
 
 
 def plane_kinds(order: int) -> list[str]:

@@ -8,6 +8,7 @@ from codedesign.codes.code import ConstraintCode, require_code
 from codedesign.layout.formulas import FAMILIES, ONE_WIRE_PITCH, LayoutFormula, Style, family_size, layout_formula
 from codedesign.layout.regular import Structure, find_structure
 from codedesign.layout.routing import Wiring, assign_tracks
+from codedesign.support import html
 from codedesign.support.errors import InvalidInput
 from codedesign_solvers.core import System
 
@@ -44,8 +45,16 @@ class Layout:
         style = f"{self.style.case} case, {self.style.bus} bus"
         return f"<Layout: {self.width:,} × {self.height:,} wires by {self.method}, {style}>"
 
+    def _repr_html_(self) -> str:
+        size = {"width in wires": self.width, "height in wires": self.height, "area": self.area, "nodes": self.nodes}
+        return html.card(
+            f"Layout by {self.method}", html.facts(size | {"case": self.style.case, "bus": self.style.bus})
+        )
 
-def estimate_layout(code: ConstraintCode, *, case: str = "worst", bus: str = "full", processor: int = 1) -> Layout:
+
+def estimate_layout(
+    code: ConstraintCode | str, *, case: str = "worst", bus: str = "full", processor: int = 1
+) -> Layout:
     """Estimate the size of the chip that holds the decoding network of a `code`.
 
     In the "worst" `case` a node's pins to parallel buses all leave on one side, and in the "best" on two. A "full"
@@ -56,7 +65,7 @@ def estimate_layout(code: ConstraintCode, *, case: str = "worst", bus: str = "fu
     >>> estimate_layout(net_code(7, classes=4))
     <Layout: 539 × 539 wires by net formula, worst case, full bus>
     """
-    style = Style(case, bus, processor)
+    code, style = require_code(code), Style(case, bus, processor)
     system, structure = wired_system(code, style)
     if structure and structure.family in FAMILIES:
         family, degree, side, _ = structure
@@ -66,9 +75,8 @@ def estimate_layout(code: ConstraintCode, *, case: str = "worst", bus: str = "fu
 
 def wired_system(code: ConstraintCode, style: Style) -> tuple[System, Structure | None]:
     """Return the constraints that need a bus, and their structure, if the style suits them."""
-    constraints = tuple(
-        constraint for constraint in require_code(code).system.distinct().constraints if constraint.points
-    )
+    code.system.require_plain("the layout, which wires up a Hopfield network,")
+    constraints = tuple(constraint for constraint in code.system.distinct().constraints if constraint.points)
     if style.bus == "two-wire" and any((low, high) != (1, 1) for _, low, high in constraints):
         raise InvalidInput("a two-wire bus picks a single winner, so every k must be 1; use the full bus")
     system = System(code.length, constraints)

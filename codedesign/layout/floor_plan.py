@@ -30,16 +30,13 @@ class Box(NamedTuple):
     columns: Span
 
 
-def floor_plan(code: ConstraintCode, *, case: str = "worst", bus: str = "full", processor: int = 1) -> str:
+def floor_plan(code: ConstraintCode | str, *, case: str = "worst", bus: str = "full", processor: int = 1) -> str:
     """Return the layout of a `code` as SVG text, one unit a wire, ready to embed in a page.
 
     `case`, `bus` and `processor` are as for `estimate_layout`.
     """
-    style = Style(case, bus, processor)
-    if (
-        max(require_code(code).length, sum(len(points) for points, _, _ in code.system.constraints))
-        > MAX_DRAWN_INCIDENCES
-    ):
+    code, style = require_code(code), Style(case, bus, processor)
+    if max(code.length, sum(len(row.points) for row in code.constraints)) > MAX_DRAWN_INCIDENCES:
         raise TooLarge(f"a floor plan shows at most {MAX_DRAWN_INCIDENCES:,} nodes or taps; estimate_layout takes more")
     system, structure = wired_system(code, style)
     wiring = wire(system, structure, style)

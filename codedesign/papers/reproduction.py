@@ -13,6 +13,7 @@ from codedesign.papers.comparison import AGREES, DIFFERS, ERRATUM, UNCOMPARED, C
 from codedesign.papers.errata import Erratum
 from codedesign.papers.exhibit import Exhibit
 from codedesign.report.pages import render
+from codedesign.support import html
 from codedesign.support.arguments import choice
 from codedesign.support.errors import InvalidInput
 from codedesign.support.storage import PathLike, as_path, write_text
@@ -35,7 +36,7 @@ _SEAL = "\n<!-- codedesign reproduce, version 1, SHA-256 of the text above: "
 
 @dataclass(frozen=True, repr=False)
 class Reproduction:
-    """The exhibits of each part that was run, under its heading."""
+    """The exhibits of the `parts` that were run, under their headings, and whether the run was `quick`."""
 
     quick: bool
     parts: dict[str, list[Exhibit]]
@@ -96,6 +97,10 @@ class Reproduction:
 
     def __repr__(self) -> str:
         return f"<Reproduction: {', '.join(f'{status} {count}' for status, count in self.counts.items())}>"
+
+    def _repr_html_(self) -> str:
+        differences = html.table(("difference",), zip(self.differences)) if self.differences else None
+        return html.card("Reproduction", html.facts(self.counts), differences)
 
 
 def reproduce(

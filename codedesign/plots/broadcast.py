@@ -33,7 +33,12 @@ def plot_transmissions(
     max_group: int = MAX_GROUP,
     force: bool = False,
 ) -> "Figure":
-    """Draw the planned transmissions a node against N, from 4 up to `senders`, for repetition and for two phases."""
+    """Draw the planned transmissions a node against N, from 4 up to `senders`, for repetition and for two phases.
+
+    `epsilon`, `target`, `code` and `max_group` are as for `plan_broadcast`.
+
+    It is saved if there is a `path`, ending in .png or .svg. Only `force` replaces a different file.
+    """
     senders, group_code = integer("senders", senders, 1, MAX_SENDERS), as_group_code(code)
     sizes = sorted({min(senders, round(size)) for size in np.geomspace(4, float(senders), _POINTS_ON_A_CURVE)})
     plain, linear, designed = {}, {}, {}
@@ -58,7 +63,12 @@ def plot_transmissions(
 
 
 def plot_exponents(epsilons: Iterable[float] | float, path: PathLike | None = None, *, force: bool = False) -> "Figure":
-    """Draw both error exponents against the rate R, with the lines E = R/W. Groups of W·log₂N work above them."""
+    """Draw both error exponents against the rate R, for each of the `epsilons`.
+
+    Groups of W·log₂N work above the lines E = R/W.
+
+    It is saved if there is a `path`, ending in .png or .svg. Only `force` replaces a different file.
+    """
     figure = new_figure()
     axes = figure.subplots()
     rates = np.linspace(0, 1, 201)

@@ -19,7 +19,10 @@ if TYPE_CHECKING:
 
 
 def plot_recall(results: Iterable[RecallRates], path: PathLike | None = None, *, force: bool = False) -> "Figure":
-    """Draw results of `simulate_recall` against the stored messages or, if those vary less, the size of a cluster."""
+    """Draw `results` of `simulate_recall` against the stored messages or, if those vary less, the size of a cluster.
+
+    It is saved if there is a `path`, ending in .png or .svg. Only `force` replaces a different file.
+    """
     results = list(results) if isinstance(results, Iterable) else [results]
     if not results or not all(isinstance(result, RecallRates) for result in results):
         raise InvalidInput("give one or more results of simulate_recall to plot")

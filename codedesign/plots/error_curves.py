@@ -40,10 +40,12 @@ def plot_error_curves(
     references: bool = True,
     force: bool = False,
 ) -> "Figure":
-    """Draw a curve with its interval band for each decoder and class, and save it if a .png or .svg is named.
+    """Draw a curve with its interval band for each decoder and class of one or more `simulations`.
 
     `measure` is "word", "bit" or "message_bit". Gaussian noise may be drawn on the `axis` "sigma" or "ebn0".
     `references` adds the union bound, no coding and Hamming's (15, 11) code, where each applies.
+
+    It is saved if there is a `path`, ending in .png or .svg. Only `force` replaces a different file.
     """
     several = list(simulations) if isinstance(simulations, Sequence) else [simulations]
     if not several or not all(isinstance(each, Simulation) for each in several):

@@ -24,7 +24,13 @@ def plot_layout(
     processor: int = 1,
     force: bool = False,
 ) -> "Figure":
-    """Draw width against side for hypercubes of some dimensions or nets of some classes; ring the largest that fits."""
+    """Draw width against side for a `family`, and ring the largest layout that fits on the `die`.
+
+    There is a curve for each of the `degrees`: dimensions of a "hypercube", or classes of a "net". `case`, `bus` and
+    `processor` are as for `estimate_layout`.
+
+    It is saved if there is a `path`, ending in .png or .svg. Only `force` replaces a different file.
+    """
     import numpy as np
     from matplotlib.ticker import LogLocator
 

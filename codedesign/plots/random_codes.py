@@ -14,7 +14,10 @@ if TYPE_CHECKING:
 
 
 def plot_study(study: RandomStudy, path: PathLike | None = None, *, force: bool = False) -> "Figure":
-    """Draw the largest size, mean size and number of codes at each distance, and how often constraints repeat."""
+    """Draw a `study`: the largest size, mean size and number of codes by distance, and how often constraints repeat.
+
+    It is saved if there is a `path`, ending in .png or .svg. Only `force` replaces a different file.
+    """
     from matplotlib import colormaps
     from matplotlib.ticker import MaxNLocator
 

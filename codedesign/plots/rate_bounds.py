@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from codedesign.codes.rate_bounds import rate_bounds
+from codedesign.codes.sums import K
 from codedesign.plots.figures import finish, new_figure
 from codedesign.support.storage import PathLike
 
@@ -12,9 +13,12 @@ if TYPE_CHECKING:
 
 
 def plot_rate_bounds(
-    sides: Iterable[int], path: PathLike | None = None, *, dims: int = 2, k: int | None = None, force: bool = False
+    sides: Iterable[int], path: PathLike | None = None, *, dims: int = 2, k: K | None = None, force: bool = False
 ) -> "Figure":
-    """Draw each bound of `rate_bounds` against the side."""
+    """Draw each bound that `rate_bounds` gives for `dims` and `k`, against the `sides`.
+
+    It is saved if there is a `path`, ending in .png or .svg. Only `force` replaces a different file.
+    """
     sides = list(sides) if isinstance(sides, Iterable) else [sides]
     bounds = [rate_bounds(side, dims, k) for side in sides]
     curves = [

@@ -35,7 +35,7 @@ def panels(code: ConstraintCode) -> list[dict[int, int]]:
     A panel maps each of its points to the index of the constraint that holds it.
     """
     dealt: list[dict[int, int]] = []
-    for index, (points, _, _) in enumerate(code.system.constraints):
+    for index, points in enumerate(row.points for row in code.constraints):
         panel = next((panel for panel in dealt if panel.keys().isdisjoint(points)), None)
         if panel is not None:
             panel.update(dict.fromkeys(points, index))

@@ -2,22 +2,23 @@
 
 import os
 import reprlib
-from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
 
 from codedesign.catalog import summary
 from codedesign.catalog.browse import read_catalog
 from codedesign.catalog.entry import Entry
+from codedesign.codes.display import constraint_kinds, sum_text
 from codedesign.layout.floor_plan import floor_plan
 from codedesign.report import charts, pictures
 from codedesign.report.pages import render
 from codedesign.support.errors import InvalidInput, TooLarge
 from codedesign.support.outputs import save_outputs
 from codedesign.support.storage import PathLike, as_path
-from codedesign_solvers.core import progress
+from codedesign_solvers.core import progress, sums_text
 
 MAX_WORDS_DRAWN = 300
+MAX_SUMS_LISTED = 100
 
 
 def write_report(catalog: Iterable[Entry] | PathLike, out: PathLike, *, force: bool = False) -> Path:
@@ -44,9 +45,10 @@ def _entry_page(entry: Entry) -> str:
     code, fits = entry.code, entry.length <= pictures.MAX_LENGTH
     panels = pictures.panels(code) if fits else []
     try:
-        plan = floor_plan(code) if panels else None
+        plan = floor_plan(code) if panels and code.system.plain else None
     except TooLarge:
         plan = None
+    weighted = [(index, row) for index, row in enumerate(code.constraints) if set(row.weights) - {1}]
     return render(
         "entry.html",
         entry=entry,
@@ -54,7 +56,9 @@ def _entry_page(entry: Entry) -> str:
         board=pictures.Board(code) if fits else None,
         panels=panels,
         drawn=sum(len(set(panel.values())) for panel in panels),
-        kinds=Counter((len(points), low, high) for points, low, high in entry.constraints),
+        kinds=constraint_kinds(code.constraints),
+        weighted=[(index, sum_text(row), sums_text(row)) for index, row in weighted[:MAX_SUMS_LISTED]],
+        unlisted=len(weighted[MAX_SUMS_LISTED:]),
         chart=entry.decoder and charts.error_curve(entry.decoder),
         floor_plan=plan,
         most_words=MAX_WORDS_DRAWN,

@@ -14,6 +14,7 @@ from codedesign.designs.nets import Net, net
 from codedesign.designs.planes import plane_kinds, projective_plane
 from codedesign.designs.recipes import best_recipe
 from codedesign.designs.transversals import extensions
+from codedesign.support import html
 from codedesign.support.arguments import integer
 from codedesign.support.errors import TooLarge
 from codedesign_solvers.core import UNLIMITED, Budget
@@ -54,6 +55,9 @@ class Census(Sequence[Net]):
 
     def __repr__(self) -> str:
         return f"<Census of {len(self)}: {self.scope}>"
+
+    def _repr_html_(self) -> str:
+        return html.card(repr(self)[1:-1], html.table(("net", "origin"), enumerate(self.origins)))
 
 
 def inequivalent_nets(order: int, classes: int) -> Census:

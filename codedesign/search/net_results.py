@@ -10,6 +10,7 @@ from codedesign.analysis.distance_result import Distance
 from codedesign.analysis.estimate import CountEstimate
 from codedesign.codes.code import ConstraintCode
 from codedesign.designs.nets import Net
+from codedesign.support import html
 from codedesign.support.errors import OutOfTime
 
 
@@ -50,8 +51,18 @@ class NetEntry:
     def size_text(self) -> str:
         return str(self.estimate or "unknown") if self.size is None else f"{self.size:,}"
 
+    @property
+    def columns(self) -> dict[str, Any]:
+        """The entry as a row of a table."""
+        rate = f"about {self.rate:.3f}" if self.estimate and self.rate is not None else self.rate
+        distance = self.distance if self.bounds.exact else self.bounds
+        return {"classes": self.net.classes, "size": self.size_text, "rate": rate, "distance": distance}
+
     def __repr__(self) -> str:
         return f"<NetEntry {self.origin}: {self.net.classes} classes; size {self.size_text}; distance {self.bounds}>"
+
+    def _repr_html_(self) -> str:
+        return html.card(self.origin, html.facts(self.columns), self.net._repr_html_())
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -79,6 +90,14 @@ class NetSearch(Sequence[NetEntry]):
                 front.append(entry)
         return front
 
+    def table(self) -> tuple[tuple[str, ...], list[tuple[Any, ...]]]:
+        """Return headings, and a row for each entry."""
+        rows = [
+            (number, *entry.columns.values(), "*" * (entry in self.front), entry.origin)
+            for number, entry in enumerate(self)
+        ]
+        return ("net", "classes", "size", "rate", "distance", "front", "origin"), rows
+
     def __len__(self) -> int:
         return len(self.entries)
 
@@ -89,6 +108,11 @@ class NetSearch(Sequence[NetEntry]):
         nets = "1 net" if len(self) == 1 else f"{len(self):,} nets"
         heading = f"<NetSearch: {nets}, {'' if self.exhaustive else 'not '}exhaustive ({self.scope})"
         return "\n  ".join([heading + ("; its front:" if self.front else ""), *map(repr, self.front)]) + ">"
+
+    def _repr_html_(self) -> str:
+        return html.card(
+            self.scope.capitalize(), html.facts({"exhaustive": self.exhaustive}), html.table(*self.table())
+        )
 
 
 def merit(entry: NetEntry) -> tuple[int, int]:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from codedesign.codes.code import ConstraintCode
 from codedesign.codes.families import net_code
-from codedesign.codes.sums import K, checked_k, sums_of
+from codedesign.codes.sums import HALF, K, checked_k, sums_of
 from codedesign.designs.mols import require_net
 from codedesign.designs.recipes import best_recipe
 from codedesign.search import census
@@ -50,7 +50,7 @@ def search_nets(
 ) -> NetSearch:
     """Return an entry for each inequivalent net of an `order` with so many `classes`, or else any number from 2.
 
-    Each line has `k` ones, by default half. Up to order 7 every net is measured, and at 8 and 9 every subnet of every
+    `k` has any form, and is half by default. Up to order 7 every net is measured, and at 8 and 9 every subnet of every
     plane; each has 60 `net_seconds` by default. Beyond, it is subnets of the standard net and random nets that the
     `seed` fixes, for 60 `seconds` and a tenth of them a net. `limit` stops after so many nets. They are measured on
     `workers` threads or on an `executor`, and a killed search resumes from its `journal` file.
@@ -62,7 +62,8 @@ def search_nets(
     if order > MAX_ORDER:
         raise TooLarge(f"nets are searched up to order {MAX_ORDER}, not {order:,}; net_code builds larger ones")
     classes = None if classes is None else integer("classes", classes, 1)
-    k = checked_k(order // 2 if k is None else k)
+    k = checked_k(HALF if k is None else k)
+    k = order // 2 if k == HALF else k
     limit = None if limit is None else integer("limit", limit, 1, sys.maxsize)
     sampling = order > census.MAX_ORDER
     budget = Budget(SAMPLING_SECONDS if sampling and seconds is None else seconds)

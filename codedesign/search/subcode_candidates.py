@@ -16,7 +16,7 @@ from codedesign.search.tuning import (
     SAMPLED_LIMBS,
 )
 from codedesign.support.errors import InvalidInput, OutOfTime, TooLarge
-from codedesign_solvers.core import Budget, distinct_words, limb_count, pack
+from codedesign_solvers.core import Budget, Constraint, Row, System, constraint_of, distinct_words, limb_count, pack
 from codedesign_solvers.estimation import seems_larger
 from codedesign_solvers.groups import Symmetry, symmetry_group, whole_orbits, word_orbits
 from codedesign_solvers.listing import eager_batches
@@ -53,15 +53,29 @@ def gather_candidates(
             if code.length <= MAX_SAMPLED_LENGTH:
                 found = _sampled(code, room, min(milliseconds / 5, 2000), _share(budget, 0.4), random)
     words, whole, cost = found or _listed(code, room, milliseconds, budget)
-    bounds = {constraint[:] for constraint in code.system.constraints}
-    complement = bounds == {(points, len(points) - high, len(points) - low) for points, low, high in bounds}
-    subgroups = _subgroups(code, complement, budget, random)
+    subgroups = _subgroups(code, _keeps_complements(code.system), budget, random)
     weight = _weight(words) if whole else None
     if not whole:
+        plain = System(code.length, tuple(row for row in code.constraints if isinstance(row, Constraint)))
         with contextlib.suppress(OutOfTime):
-            weight = _weight(words) if find_structure(code.system, budget).partitions else None
+            weight = _weight(words) if find_structure(plain, budget).partitions else None
         words = whole_orbits(words, subgroups.some_elements(SAMPLED_LIMBS // words.size))
     return Candidates(distinct_words(words), whole, weight, subgroups, cost)
+
+
+def _keeps_complements(system: System) -> bool:
+    """Say whether the constraints stay the same when every sum s becomes the total of its weights less s."""
+
+    def complemented(row: Row) -> Row:
+        sums, total = row.sums[::-1], sum(row.weights)
+        if isinstance(sums, range):
+            sums = range(total - sums.start, total - sums.stop, -sums.step)
+        else:
+            sums = tuple(total - value for value in sums)
+        return constraint_of(dict(zip(row.points, row.weights, strict=True)), sums)
+
+    rows = set(system.rows)
+    return all(complemented(row) in rows for row in rows)
 
 
 def _weight(words: np.ndarray) -> int | None:

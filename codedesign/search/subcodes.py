@@ -2,13 +2,14 @@
 
 import contextlib
 import math
+from typing import Any
 
 import numpy as np
 
 from codedesign.analysis.distance import minimum_distance
+from codedesign.codes.accepted import require_words
 from codedesign.codes.code import ConstraintCode
 from codedesign.codes.codebook import Codebook
-from codedesign.coding.numbering import require_words
 from codedesign.search.subcode_bounds import upper_bounds
 from codedesign.search.subcode_candidates import Candidates, gather_candidates
 from codedesign.search.subcode_result import Subcode
@@ -22,7 +23,7 @@ from codedesign_solvers.subcodes import MAX_EXACT_LIMBS, Evolution, Incumbent, s
 
 
 def best_subcode(
-    code: ConstraintCode | Codebook,
+    code: Any,
     distance: int,
     seconds: float | None = 10,
     seed: int | np.random.Generator | None = 0,

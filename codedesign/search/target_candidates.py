@@ -9,8 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from codedesign.codes.code import Bounds, ConstraintCode
+from codedesign.codes.code import ConstraintCode
 from codedesign.codes.families import array_code, kwta_code, net_code
+from codedesign.codes.sums import K
 from codedesign.designs.recipes import best_recipe
 from codedesign.search import census
 from codedesign.search.tuning import COUNTABLE_LENGTH, MAX_ARRAY_LENGTH, REGULAR_A_ROUND
@@ -146,7 +147,7 @@ def _recentred(code: ConstraintCode, length: int, seed: int, budget: Budget) -> 
     return _centred(code.system.incidence()[:, :length], np.random.default_rng(seed), budget)
 
 
-def _with_bounds(code: ConstraintCode, k: int, last_class: Bounds, _budget: Budget) -> ConstraintCode:
+def _with_bounds(code: ConstraintCode, k: int, last_class: K, _budget: Budget) -> ConstraintCode:
     lines = [constraint.points for constraint in code.constraints]
     first_of_last = len(lines) - code.length // len(lines[-1])
     bounded = [(points, k if index < first_of_last else last_class) for index, points in enumerate(lines)]

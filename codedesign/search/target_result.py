@@ -8,7 +8,9 @@ import numpy as np
 from codedesign.analysis.amounts import amount
 from codedesign.analysis.distance_result import Distance
 from codedesign.codes.code import ConstraintCode
+from codedesign.codes.display import code_html
 from codedesign.search.target_candidates import Layout
+from codedesign.support import html
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -47,6 +49,10 @@ class BestCode:
     def __repr__(self) -> str:
         parameters = f"length {self.code.length}, {amount(self.size)} words, distance {self.distance}"
         return f"<BestCode: {parameters}, {'' if self.optimal else 'not proved '}largest; {self.origin}>"
+
+    def _repr_html_(self) -> str:
+        facts = {"size": self.size, "rate": self.rate, "distance": self.distance, "proved largest": self.optimal}
+        return html.card(self.origin, html.facts(facts), code_html(self.code.system))
 
 
 def laid_out(short: BestCode, layout: Layout) -> BestCode:

@@ -49,7 +49,7 @@ def run_random_study(
     length: Annotated[int, typer.Option(help="Points.")] = 16,
     constraints: Annotated[str, typer.Option(help="Constraints in a system: 9, or a range 7..14.")] = "7..14",
     size: Annotated[int, typer.Option(help="Points in a constraint.")] = 4,
-    k: Annotated[int | None, typer.Option("--k", help="Ones in a constraint. Default: half.")] = None,
+    k: Annotated[str | None, typer.Option("--k", help="Ones in a constraint. Default: half.")] = None,
     trials: Annotated[int, typer.Option(help="Systems for each number of constraints.")] = 3000,
     seed: Seed = 1,
     workers: Workers = None,

@@ -83,20 +83,9 @@ def _described(number: int, entry: "NetEntry") -> dict[str, Any]:
 
 
 def _print_entries(result: "NetSearch", shown: dict[int, "NetEntry"]) -> None:
-    rows = [
-        (
-            number,
-            entry.net.classes,
-            entry.size_text,
-            f"about {entry.rate:.3f}" if entry.estimate and entry.rate is not None else entry.rate,
-            entry.distance if entry.bounds.exact else entry.bounds,
-            "*" if entry in result.front else "",
-            entry.origin,
-        )
-        for number, entry in shown.items()
-    ]
-    if rows:
-        print_table(("net", "classes", "size", "rate", "distance", "front", "origin"), rows)
+    headings, rows = result.table()
+    if shown:
+        print_table(headings, (rows[number] for number in shown))
         print()
     print_facts({"nets": len(result), "covers": result.scope, "exhaustive": result.exhaustive})
 
