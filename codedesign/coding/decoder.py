@@ -84,7 +84,7 @@ class BatchDecoder(ABC):
 
     @abstractmethod
     def decode_rows(self, received: np.ndarray) -> Decoded:
-        """Decode finite, contiguous float64 rows on the calling thread, without checking them."""
+        """Decode `received`, which is finite, contiguous float64 rows, on the calling thread, without checking them."""
 
     def decode(self, y: Any, *, hard: bool | None = None, workers: int | None = None) -> Decoded:
         """Decode one received word, or a row for each of many.

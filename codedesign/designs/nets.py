@@ -17,7 +17,7 @@ from codedesign.support import html
 from codedesign.support.arguments import integer
 from codedesign.support.errors import InvalidInput
 
-_CLASSES_DRAWN = 12
+_CELLS_DRAWN = 2000
 
 Classes = int | Iterable[int]
 """The first so many classes, or classes by index."""
@@ -119,7 +119,7 @@ class Net:
 
     def _repr_html_(self) -> str:
         """Draw each class, with each point in the colour of its line."""
-        drawn = self.labels[: _CLASSES_DRAWN if self.order <= html.MAX_SQUARE_SIDE // 2 else 3]
+        drawn = self.labels[: max(3, _CELLS_DRAWN // self.order**2)]
         squares = html.joined(html.square(labels.reshape(self.order, self.order)) for labels in drawn)
         return html.card(repr(self)[1:-1], squares, html.left_out(self.classes - len(drawn), "classes"))
 

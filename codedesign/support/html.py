@@ -14,7 +14,7 @@ MAX_ROWS = 30
 MAX_CHARACTERS = 300
 MAX_SIDE = 128
 """The rows and the columns that a picture shows."""
-MAX_SQUARE_SIDE = 32
+MAX_SQUARE_SIDE = 25
 _PICTURE_PIXELS = 480
 
 
