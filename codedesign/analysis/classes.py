@@ -12,7 +12,8 @@ import numpy as np
 from codedesign.analysis.amounts import amount
 from codedesign.analysis.listing import codewords
 from codedesign.analysis.symmetry import Group, automorphisms
-from codedesign.codes.code import ConstraintCode, require_code
+from codedesign.codes.accepted import require_words
+from codedesign.codes.code import ConstraintCode
 from codedesign.codes.codebook import Codebook
 from codedesign.codes.display import bit_string
 from codedesign.support.errors import InvalidInput, TooLarge
@@ -33,7 +34,7 @@ MAX_COMPARISONS = 10**12
 
 @dataclass(eq=False)
 class WordClass:
-    """The codewords that symmetries carry one word to."""
+    """The `size` codewords that symmetries carry the word `representative` to."""
 
     size: int
     representative: np.ndarray
@@ -69,7 +70,7 @@ def classes(
     >>> [(each.size, each.profile[4]) for each in classes(cd.hypercube_code(4))]
     [(18, 16), (72, 12)]
     """
-    budget = Budget(seconds)
+    budget, code = Budget(seconds), require_words(code)
     if group is not None and not axis_swaps:
         raise InvalidInput("give either group or axis_swaps=False, not both")
     owner = symmetry_owner(code)
@@ -93,13 +94,16 @@ def classes(
 
 
 def distance_distribution(code: ConstraintCode | Codebook, *, seconds: float | None = None) -> tuple[Fraction, ...]:
-    """Return, for each d, the mean number of codewords at distance d from a codeword. An empty code gives zeros.
+    """Return, for each d, the mean number of words of a `code` at distance d from one of them, within `seconds`.
+
+    An empty code gives zeros.
 
     >>> import codedesign as cd
     >>> distance_distribution(cd.hypercube_code(4))[4]
     Fraction(64, 5)
     """
-    budget, owner = Budget(seconds), symmetry_owner(code)
+    budget, code = Budget(seconds), require_words(code)
+    owner = symmetry_owner(code)
     if isinstance(owner, Codebook):
         size = len(owner)
         _check_comparisons(size * size)
@@ -131,14 +135,15 @@ def _check_comparisons(pairs: int) -> None:
 
 def symmetry_owner(code: ConstraintCode | Codebook) -> ConstraintCode | Codebook:
     """Return whose symmetry counts: a code's complete codebook stands for the code."""
-    if not isinstance(code, Codebook):
-        return require_code(code)
+    if not isinstance(code := require_words(code), Codebook):
+        return code
     return code.code if code.code is not None and code.complete else code
 
 
 def needs_listing(code: ConstraintCode | Codebook) -> bool:
     """Say whether `classes` has to go through all the words, however many there are."""
-    return isinstance(code, Codebook) or not (is_disjoint(code.system.distinct()) or plane_grid(code.system.distinct()))
+    system = None if isinstance(code, Codebook) else code.system.distinct()
+    return system is None or not system.plain or not (is_disjoint(system) or plane_grid(system))
 
 
 def _listed(code: ConstraintCode, budget: Budget) -> Codebook:

@@ -50,8 +50,9 @@ def test_reference_classes(row):
 
 
 @pytest.mark.parametrize("seed", range(60))
-def test_against_brute_force(seed):
-    code = irregular_code(seed, max_length=9)
+@pytest.mark.parametrize("family", [irregular_code])
+def test_against_brute_force(family, seed):
+    code = family(seed, max_length=9)
     words, generators, found = brute_force(code), cd.automorphisms(code).generators, cd.classes(code)
     orbits = [brute_orbit(each.representative, generators) for each in found]
     assert sorted(word for orbit in orbits for word in orbit) == list(map(tuple, words))
@@ -105,6 +106,13 @@ def test_a_given_group_on_long_words():
     assert len(cd.classes(cd.kwta_code(4), group=[])) == 6
 
 
+def test_strings_and_arrays():
+    assert summary(cd.classes("net:5:3")) == summary(cd.classes(cd.net_code(5, 3)))
+    for words in ["1100", "0011", "1111"], np.array([[1, 1, 0, 0], [0, 0, 1, 1], [1, 1, 1, 1]]):
+        assert [each.size for each in cd.classes(words)] == [1, 2]
+        assert cd.distance_distribution(words) == (1, 0, Fraction(4, 3), 0, Fraction(2, 3))
+
+
 def test_codebooks():
     code = cd.net_code(5, 3)
     assert summary(cd.classes(cd.codewords(code))) == summary(cd.classes(code))
@@ -124,7 +132,7 @@ def test_classes_pickle(code):
         (lambda: cd.classes(cd.hypercube_code(2), group=[[1, 0, 2, 3]]), "not in the code"),
         (lambda: cd.classes(cd.hypercube_code(2), group=[[0, 0, 2, 3]]), "permutations of 0 to 3"),
         (lambda: cd.classes(cd.Codebook.from_words(["01", "01"])), "row 1 is a repeat"),
-        (lambda: cd.classes("net:7:4"), "expected a ConstraintCode"),
+        (lambda: cd.classes(7), "expected a code"),
         (lambda: cd.classes(cd.hypercube_code(6, 3)), "too many words to list"),
         (lambda: cd.classes(cd.hypercube_code(10)), "over 200,000 classes"),
         (lambda: cd.classes(cd.hypercube_code(30, k=1))[0].profile, "2\\^64"),

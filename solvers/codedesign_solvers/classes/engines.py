@@ -38,7 +38,9 @@ class Classification:
 
     @cached_property
     def disjoint(self) -> bool:
-        return self.system is not None and is_disjoint(self.system) and not self.system.contradictory
+        return (
+            self.system is not None and self.system.plain and is_disjoint(self.system) and not self.system.contradictory
+        )
 
     @cached_property
     def grid(self) -> Grid | None:
@@ -46,7 +48,7 @@ class Classification:
 
 
 def plane_grid(system: System) -> Grid | None:
-    grid = find_array(system) if system.length <= MAX_CELLS else None
+    grid = find_array(system) if system.plain and system.length <= MAX_CELLS else None
     return grid if grid is not None and grid.points.ndim == 2 else None
 
 
