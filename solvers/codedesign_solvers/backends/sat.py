@@ -8,7 +8,7 @@ import numpy as np
 
 from codedesign_solvers.backends import tuning
 from codedesign_solvers.backends.clauses import Formula
-from codedesign_solvers.core import UNLIMITED, Budget
+from codedesign_solvers.core import UNLIMITED, Budget, Row
 
 
 class Solver:
@@ -70,13 +70,16 @@ class Solver:
 
 
 def decide(
-    variables: int, requirements: Iterable[tuple[Sequence[int], int, int]]
+    variables: int, requirements: Iterable[Row | tuple[Sequence[int], int, int]]
 ) -> Generator[float, None, np.ndarray | None]:
-    """Return values that meet each `(literals, low, high)`, or None. Each slice yields its nominal milliseconds."""
+    """Return values that meet each constraint or `(literals, low, high)`, or None. Slices yield their milliseconds."""
     formula = Formula(variables)
     with Solver() as solver:
         for requirement in requirements:
-            formula.require(*requirement)
+            if isinstance(requirement, Row):
+                formula.require_row(requirement)
+            else:
+                formula.require(*requirement)
             for clause in formula.clauses:
                 solver.add(clause)
             yield len(formula.clauses) / tuning.CLAUSES_A_MILLISECOND
