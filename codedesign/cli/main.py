@@ -79,7 +79,19 @@ def _top_options(version: Annotated[bool, _VERSION] = False, verbose: Annotated[
     """Design, analyse and decode binary codes defined by overlapping k-of-n constraints."""
 
 
-def build_app() -> typer.Typer:
+def _command_sets(wanted: str | None) -> list[typer.Typer]:
+    """Return the commands of the module that has the `wanted` one, which starts sooner, or else of every module."""
+    found = []
+    for module in pkgutil.iter_modules(commands.__path__):
+        app = importlib.import_module(f"{commands.__name__}.{module.name}").app
+        names = [each.name or each.callback.__name__.replace("_", "-") for each in app.registered_commands]
+        if wanted in names + [each.name for each in app.registered_groups]:
+            return [app]
+        found.append(app)
+    return found
+
+
+def build_app(wanted: str | None = None) -> typer.Typer:
     app = typer.Typer(
         cls=_Commands,
         callback=_top_options,
@@ -88,8 +100,8 @@ def build_app() -> typer.Typer:
         rich_markup_mode=None,
         pretty_exceptions_enable=False,
     )
-    for module in pkgutil.iter_modules(commands.__path__):
-        app.add_typer(importlib.import_module(f"{commands.__name__}.{module.name}").app)
+    for command_set in _command_sets(wanted):
+        app.add_typer(command_set)
     return app
 
 
@@ -99,8 +111,9 @@ def main(arguments: list[str] | None = None) -> None:
     for stream in sys.stdout, sys.stderr:
         if isinstance(stream, io.TextIOWrapper):  # a narrow encoding, as on Windows, lacks some mathematical signs
             stream.reconfigure(errors="backslashreplace")
+    words = (word for word in (sys.argv[1:] if arguments is None else arguments) if word not in ("-v", "--verbose"))
     try:
-        build_app()(arguments, prog_name="codedesign")
+        build_app(next(words, None))(arguments, prog_name="codedesign")
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except (CodeDesignError, OSError, MemoryError) as error:

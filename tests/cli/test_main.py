@@ -41,3 +41,9 @@ def test_help_imports_nothing_heavy():
     script = "import sys; from codedesign.cli.main import build_app; build_app(); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     assert not {"numpy", "numba", "scipy", "pydantic", "matplotlib"} & set(loaded)
+
+
+def test_a_command_is_built_without_the_others(run):
+    for name in TOP.commands:
+        assert name in (built := typer.main.get_command(build_app(name)).commands) and len(built) < len(TOP.commands)
+    assert run("cuont").status == 2 and "layout" in run("--help", "count").out
