@@ -1,17 +1,18 @@
 """A list of words."""
 
+import reprlib
 from collections.abc import Iterable, Iterator
 from typing import Any
 
 import numpy as np
 
-from codedesign.codes.code import ConstraintCode
+from codedesign.codes.code import ConstraintCode, require_code
 from codedesign.codes.display import bit_string, format_word
 from codedesign.support import html
 from codedesign.support.arguments import bit_rows, integer, one_word
 from codedesign.support.arrays import Names, without_names
 from codedesign.support.errors import InvalidInput
-from codedesign_solvers.core import pack, unpack
+from codedesign_solvers.core import limb_count, pack, unpack
 
 
 class Codebook:
@@ -34,10 +35,14 @@ class Codebook:
         complete: bool = True,
         names: Iterable[str] | None = None,
     ) -> None:
+        self.length = integer("length", length)
+        if not isinstance(packed, np.ndarray) or packed.shape[1:] != (limb_count(self.length),):
+            raise InvalidInput(
+                f"packed must be another codebook's, not {reprlib.repr(packed)}; see Codebook.from_words"
+            )
         self.packed = np.ascontiguousarray(packed, np.uint64).view()
         self.packed.flags.writeable = False
-        self.length = length
-        self.code = code
+        self.code = None if code is None else require_code(code)
         self.complete = complete
         self.names = _checked_names(names, len(self.packed))
 
@@ -95,7 +100,7 @@ class Codebook:
         return np.bitwise_count(self.packed).sum(axis=1, dtype=np.int64)
 
     def grid(self, index: int) -> str:
-        """Return one word as text, in its code's shape."""
+        """Return the word at `index` as text, in its code's shape."""
         return format_word(self[index], self.code.shape if self.code else (self.length,))
 
     def __repr__(self) -> str:

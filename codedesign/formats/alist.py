@@ -15,12 +15,13 @@ from codedesign.formats.syntax.rows import plain_rows
 from codedesign.support.errors import InvalidInput
 from codedesign_solvers.core import sums_text
 
+_PAIR = re.compile(r"""^[ \t"]*[0-9]+[ \t,;"]+[0-9]+(?![ \t,;"]*[0-9])""", re.MULTILINE)
 _BOUNDS_NOTE = re.compile(r"^[ \t]*# ones in each row:(.*)", re.MULTILINE | re.IGNORECASE)
 
 
 def is_alist(reading: Reading) -> bool:
     """Know the form by two pairs of numbers above the degrees that they announce."""
-    if reading.source.array is not None:
+    if reading.source.array is not None or not _PAIR.search(reading.source.head, 0, 2**16):
         return False
     rows = [row.tokens for row in below_titles(islice(plain_rows(reading.source.head), 20))[:4]]
     if len(rows) < 4 or len(rows[0]) != 2 or len(rows[1]) != 2:

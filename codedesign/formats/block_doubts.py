@@ -152,7 +152,8 @@ def _column_numbers(rows: list[Row], blocks: list[list[int]]) -> Doubt:
         return None
     uses = _uses(rest)
     is_better = is_regular(uses) and max(uses.values()) > 1 and not is_regular(_uses(blocks))
-    if is_better or first in rest or (first[0] == 0 and "0" not in uses):
+    is_only_repeat = first in rest and len(set(map(tuple, rest))) == len(rest)
+    if is_better or is_only_repeat or (first[0] == 0 and "0" not in uses):
         return "this line could be the numbers of the columns, so put # before it if it is", rows[0]
     return None
 

@@ -27,7 +27,7 @@ Line = tuple[int, str]
 
 
 def is_brouwer(reading: Reading) -> bool:
-    return reading.source.array is None and _DIRECTIVE.search(reading.source.head) is not None
+    return reading.source.shows(_DIRECTIVE, "$")
 
 
 def read_brouwer(reading: Reading) -> list[Codebook]:

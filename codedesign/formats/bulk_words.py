@@ -23,25 +23,29 @@ class Words(NamedTuple):
 def regular_lines(layout: Layout, model: Row, lines: bytes) -> Words | None:
     """Return the words if every line is blank or laid out as the `model` is. None means: read these row by row."""
     columns = layout.columns
-    if columns != list(range(columns[0], columns[-1] + 1)) or model.cells[0].endswith(":"):
+    if columns != list(range(columns[0], columns[-1] + 1)):
         return None
     lines += b"\n" * (not lines.endswith(b"\n"))
-    if words := _without_blank_lines(layout, model.delimiter, lines):
+    if words := _without_blank_lines(layout, model, lines):
         return words
-    words = _without_blank_lines(layout, model.delimiter, _BLANK_LINES.sub(b"\n", b"\n" + lines)[1:])
+    words = _without_blank_lines(layout, model, _BLANK_LINES.sub(b"\n", b"\n" + lines)[1:])
     return words and words._replace(is_regular=False)
 
 
-def _without_blank_lines(layout: Layout, delimiter: str, lines: bytes) -> Words | None:
+def _without_blank_lines(layout: Layout, model: Row, lines: bytes) -> Words | None:
     names: list[str] = []
+    delimiter = model.delimiter
     if len(layout.columns) < layout.width:
-        if not (parted := _without_labels(layout, delimiter, lines)):
+        if not (parted := _without_labels(layout, model, lines)):
             return None
         lines, names = parted
     if layout.signed:
-        if b"0" in lines:
+        characters = np.frombuffer(lines, np.uint8).copy()
+        after_minus, after_plus = (characters[:-1] == ord(sign) for sign in "-+")
+        if b"0" in lines or ((after_minus | after_plus) & (characters[1:] != ord("1"))).any():
             return None
-        lines = lines.replace(b"-1", b"0").replace(b"+1", b"1")
+        characters[1:] -= after_minus
+        lines = characters.tobytes().translate(None, b"-+")
     bits = _bits(layout, delimiter, lines)
     if bits is None:
         bits = _bits(layout, delimiter, lines.translate(None, b' "' if delimiter else b' "\t'))
@@ -58,23 +62,32 @@ def _bits(layout: Layout, delimiter: str, lines: bytes) -> np.ndarray | None:
     if not lines or len(lines) % len(zeros):
         return None
     table = np.frombuffer(lines, np.uint8).reshape(-1, len(zeros)) ^ zeros
-    is_alike = table.max() <= 1 and not (table[:, 1::2] if spaced else table[:, -1]).any()
-    return table[:, : -1 : 1 + spaced] if is_alike else None
+    if spaced:
+        pairs = table.view("<u2")  # of a digit and the separator after it
+        return pairs.astype(np.uint8) if pairs.max() <= 1 else None
+    return table[:, :-1] if table.max() <= 1 and not table[:, -1].any() else None
 
 
-def _without_labels(layout: Layout, delimiter: str, lines: bytes) -> tuple[bytes, list[str]] | None:
+def _without_labels(layout: Layout, model: Row, lines: bytes) -> tuple[bytes, list[str]] | None:
     """Take the other cells off both ends of each line. One that a comment or a label could start in is not taken."""
-    cell = rf'"[^"\n]*"|[^"#\n\t,;|:{"" if delimiter else " "}]{"*" if delimiter else "+"}'
-    mark = re.escape(delimiter) or " +"
+    delimiter = model.delimiter
+    cell = rf'"[^"\n]*+"|[^"#\n\t,;|:{"" if delimiter else " "}]{"*+" if delimiter else "++"}'
     cells = [f"({cell})" if column == layout.name else f"(?:{cell})" for column in range(layout.width)]
     cells[layout.columns[0] : layout.columns[-1] + 1] = ["(.*)"]
+    label = ""
+    if model.cells[0].endswith(":"):
+        del cells[0]
+        label = r"(\w{1,40}+): +" if layout.name == 0 else r"\w{1,40}+: +"
+    form = re.compile(rf"^ *(?![%/`]|\"#){label}{(re.escape(delimiter) or ' +').join(cells)}$\n", re.MULTILINE)
     try:
-        found = re.findall(rf"^ *(?![%/`]|\"#){mark.join(cells)}$", lines.decode("utf-8-sig"), re.MULTILINE)
+        parts = form.split(lines.decode("utf-8-sig"))
     except UnicodeDecodeError:
         return None
-    if not found or len(found) != lines.count(b"\n"):
+    if any(parts[:: form.groups + 1]):  # what stands between the matches
         return None
-    if layout.name is None:
-        return "\n".join([*found, ""]).encode(), []
-    names, words = list(zip(*found, strict=True))[:: 1 if layout.name < layout.columns[0] else -1]
-    return "\n".join([*words, ""]).encode(), [unguarded(name.strip('"').strip()) for name in names]
+    name_first = layout.name is not None and layout.name < layout.columns[0]
+    words = "\n".join([*parts[1 + name_first :: form.groups + 1], ""]).encode()
+    names = [] if layout.name is None else parts[2 - name_first :: 3]
+    together = "".join(names)
+    is_bare = not any(mark in together for mark in "\"' \t")
+    return words, names if is_bare else [unguarded(name.strip('"').strip()) for name in names]

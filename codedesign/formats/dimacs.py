@@ -16,9 +16,11 @@ from codedesign_solvers.core import Constraint, System, normalised
 
 MAX_COUNTER_VARIABLES = 2_000_000
 
+_PROBLEM = re.compile(r"^p\s+w?cnf\+?\s", re.MULTILINE | re.IGNORECASE)
+
 
 def is_dimacs(reading: Reading) -> bool:
-    return reading.source.array is None and re.search(r"^p w?cnf\+? ", reading.source.head, re.M | re.I) is not None
+    return reading.source.shows(_PROBLEM, "p", "P")
 
 
 def refuse_dimacs(reading: Reading) -> list[ConstraintCode]:

@@ -14,7 +14,7 @@ _PROBLEMS = ("hs", "ds", "td", "tw", "edge", "col")
 
 
 def is_hypergraph(reading: Reading) -> bool:
-    return reading.source.array is None and _PROBLEM.search(reading.source.head) is not None
+    return reading.source.shows(_PROBLEM, "p", "P")
 
 
 def read_hypergraph(reading: Reading) -> list[Blocks]:

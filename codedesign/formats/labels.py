@@ -18,7 +18,7 @@ def without_labels(source: Source, heading: list[str] | None, rows: list[Row]) -
     columns = _headed_labels(source, heading, rows) if heading else []
     columns = columns or [0] * _starts_with_labels(rows)
     if not columns:
-        return [row._replace(cells=row.tokens) for row in rows], None
+        return [row if (tokens := row.tokens) is row.cells else row._replace(cells=tokens) for row in rows], None
     named = next((at for at in columns if heading and heading[at].lower() in ("block", "line")), columns[0])
     labels = ["".join(row.cells[named : named + 1]).removesuffix(":") for row in rows]
     kept = (row._replace(cells=[cell for at, cell in enumerate(row.cells) if at not in columns]) for row in rows)
@@ -56,9 +56,9 @@ def _kind(token: str) -> str:
 
 def _starts_with_labels(rows: list[Row]) -> bool:
     """Say whether the first cells end in colons, or are distinct and unlike the rest, or stand before a list."""
-    firsts = [row.cells[0] for row in rows if len(row.cells) > 1]
     if all(row.cells and row.cells[0].endswith(":") for row in rows):
         return True
+    firsts = [row.cells[0] for row in rows if len(row.cells) > 1]
     if len(rows) < 2 or len(set(firsts)) < len(rows):
         return False
     if all(len(row.cells) == 2 and row.delimiter for row in rows) and any(len(row.tokens) > 2 for row in rows):

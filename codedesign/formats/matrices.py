@@ -75,7 +75,7 @@ def oriented(reading: Reading, by_rows: Blocks, rows_are_points: bool = False) -
     """Return a matrix's blocks, given its rows, once it is known which axis holds the points."""
     points = reading.points or ("rows" if rows_are_points else None)
     could_be_words = reading.wanted == "either" and not reading.form
-    if points is None and (could_be_words or by_rows.dual().blocks != by_rows.blocks):
+    if points is None and (could_be_words or by_rows.length < 3 or by_rows.dual().blocks != by_rows.blocks):
         raise reading.source.error(
             f"its {len(by_rows.blocks)} × {by_rows.length} bits could be a codebook or an incidence matrix, with the "
             f"points on either axis; for a matrix give {option('points', 'rows', 'columns')}, "

@@ -17,7 +17,7 @@ _BANNER = re.compile(r"^[ \t]*(%%?MatrixMarket .*)", re.MULTILINE | re.IGNORECAS
 
 
 def is_market(reading: Reading) -> bool:
-    return reading.source.array is None and _BANNER.search(reading.source.head) is not None
+    return reading.source.shows(_BANNER, "%")
 
 
 def read_market(reading: Reading) -> list[Blocks] | list[Codebook]:

@@ -1,6 +1,7 @@
 """Formats that are whole numbers from the first line of data to the last."""
 
 from collections.abc import Iterable
+from itertools import chain
 from typing import NamedTuple
 
 from codedesign.codes.code import check_size
@@ -34,7 +35,8 @@ def number_rows(source: Source, rows: list[Row], *, lowest: int = 0) -> list[Num
 
 
 def are_integers(rows: list[Row]) -> bool:
-    return all(INTEGER.fullmatch(token) and len(token) < 10 for row in rows for token in row.tokens)
+    tokens = set(chain.from_iterable(row.tokens for row in rows))
+    return all(INTEGER.fullmatch(token) and len(token) < 10 for token in tokens)
 
 
 def checked_block(source: Source, numbers: Numbers, base: int, length: int) -> list[int]:
@@ -44,4 +46,4 @@ def checked_block(source: Source, numbers: Numbers, base: int, length: int) -> l
         raise source.error(f"point {commonest(block)} comes twice in this block", line)
     if block and not base <= min(block) <= max(block) < length + base:
         raise source.error(f"this block has a point outside {base} to {length + base - 1}", line)
-    return [point - base for point in block]
+    return [point - 1 for point in block] if base else block

@@ -12,14 +12,11 @@ from codedesign.formats.opb_writer import Comparison, comparisons
 from codedesign.formats.reading import Reading
 from codedesign.formats.source import Source
 from codedesign.support.errors import InvalidInput, TooLarge
-from codedesign_solvers.core import MAX_TOTAL_WEIGHT, Row, constraint_of
+from codedesign_solvers.core import MAX_TOTAL_WEIGHT, Constraint, Row, constraint_of
 
 _SIGN_OF_OPB = re.compile(r"#variable=|\bx[0-9]+\s*[<>]?=\s*[+-]?[0-9]+\s*;|\w\s*>=\s*[+-]?[0-9]+\s*;", re.IGNORECASE)
 _HEADER = re.compile(r"^[ \t]*\*[ \t]*#variable=\s*([0-9]{1,9})(?:\s+#constraint=\s*([0-9]{1,9}))?", re.M | re.I)
-_PROJECTION = re.compile(
-    r"^[ \t]*\*[ \t]*(?:c +)?(?:p +(?:show|weight)|ind|w) +[-x0-9].*", re.MULTILINE | re.IGNORECASE
-)
-_NOT_READ = re.compile(r"^[ \t]*(?:soft|preserved):", re.MULTILINE | re.IGNORECASE)
+_NOT_READ = re.compile(r"\n[ \t]*(?:soft:|preserved:|\*[ \t]*(?:c +)?(?:p +(?:show|weight)|ind|w) +[-x0-9])", re.I)
 _POINTS_NOTE = re.compile(r"^[ \t]*\* *points:\s+x1\s+to\s+x([1-9][0-9]{0,8})\s*$", re.MULTILINE | re.IGNORECASE)
 _OBJECTIVE_NOTE = re.compile(r"^[ \t]*\* *objective: (min|max) of (-?[0-9]{1,40}) [-+] the sum below", re.M | re.I)
 
@@ -27,17 +24,18 @@ Ends = tuple[int | None, int | None]
 
 
 def is_opb(reading: Reading) -> bool:
-    return reading.source.array is None and _SIGN_OF_OPB.search(reading.source.head) is not None
+    return reading.source.shows(_SIGN_OF_OPB, "=")
 
 
 def read_opb(reading: Reading) -> list[ConstraintCode]:
     """Return the feasible set, with any objective."""
     source = reading.source
     source.require_design_size()
-    for form, what in (_PROJECTION, "a projection or weighting"), (_NOT_READ, "a projection or a soft constraint"):
-        if found := form.search(source.text):
-            advice = "remove this line to count over all the variables alike"
-            raise source.error(f"{what} is not read; {advice}", source.line_at(found.start()))
+    if found := _NOT_READ.search(f"\n{source.text}"):
+        advice = "remove this line to count over all the variables alike"
+        raise source.error(
+            f"a projection, weighting or soft constraint is not read; {advice}", source.line_at(found.start())
+        )
     statements = list(statements_in(source))
     above = "\n".join(source.text.split("\n", statements[0].line - 1)[:-1]) if statements else source.text
     header, points = _HEADER.search(above), _POINTS_NOTE.search(above)
@@ -108,6 +106,8 @@ def _with_ends(comparison: Comparison, before: dict[int, int]) -> tuple[dict[int
 
 
 def _row(source: Source, weights: dict[int, int], k: K, line: int) -> Row:
+    if isinstance(k, tuple) and set(weights.values()) == {1} and (sums := sums_of(k, 0, len(weights))):
+        return Constraint(tuple(sorted(weights)), sums[0], sums[-1])  # the commonest kind, built quickly
     span = sum(map(abs, weights.values()))
     if span > MAX_TOTAL_WEIGHT:
         raise TooLarge(str(source.error("the sizes of these coefficients add up to more than 2**60", line)))

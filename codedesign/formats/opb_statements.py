@@ -56,7 +56,7 @@ def statements_in(source: Source) -> Iterator[Statement]:
 def numbered_variables(source: Source, statements: list[Statement], declared: int | None) -> dict[str, int]:
     """Number the variables from 0: all are x1, x2 and so on, or none is, and they go by their names."""
     bodies = [statement.text[4 * statement.is_objective :] for statement in statements]
-    names = dict.fromkeys(_VARIABLE.findall(" ".join(bodies)))
+    names = dict.fromkeys(_VARIABLE.findall(" ".join(dict.fromkeys(" ".join(bodies).split()))))
     numbers = {name: int(match[1]) - 1 for name in names if (match := _NUMBERED.fullmatch(name))}
     if names and not numbers:
         numbers = {name: number for number, name in enumerate(sorted(names, key=natural_order))}

@@ -4,7 +4,7 @@ import numpy as np
 
 from codedesign.codes.codebook import Codebook
 from codedesign.support.errors import TooLarge
-from codedesign_solvers.core import pack, sort_keys, sort_words, unpack
+from codedesign_solvers.core import distinct_words, pack, sort_keys, unpack
 
 MAX_ORBIT_WORDS = 500_000
 MAX_BITS_MOVED = 200_000_000
@@ -20,7 +20,7 @@ def orbit_union(seeds: Codebook, generators: list[np.ndarray]) -> Codebook:
     neither does g.
     """
     length, moved = seeds.length, 0
-    words = _distinct(seeds.packed)
+    words = distinct_words(seeds.packed)
     unseen = [words] * len(generators)
     while any(map(len, unseen)):
         for index, power in enumerate(generators):
@@ -29,7 +29,7 @@ def orbit_union(seeds: Codebook, generators: list[np.ndarray]) -> Codebook:
                 moved += len(closed) * max(32, length) + _BITS_A_STEP
                 _check_limits(len(closed), moved)
                 images = pack(unpack(closed, length).take(power, axis=1))
-                before, closed, power = len(closed), _distinct(np.concatenate([closed, images])), power[power]
+                before, closed, power = len(closed), distinct_words(np.concatenate([closed, images])), power[power]
             places = np.searchsorted(sort_keys(words), sort_keys(closed))
             is_new = (words.take(places, axis=0, mode="clip") != closed).any(axis=1)
             words = np.insert(words, places[is_new], closed[is_new], axis=0)
@@ -46,10 +46,3 @@ def _check_limits(words: int, moved: int) -> None:
             f"orbits may hold {MAX_ORBIT_WORDS:,} words and take {MAX_BITS_MOVED:,} bit moves to expand, "
             "and these need more; list the words instead"
         )
-
-
-def _distinct(packed: np.ndarray) -> np.ndarray:
-    words = sort_words(packed)
-    is_first = np.ones(len(words), bool)
-    is_first[1:] = (words[1:] != words[:-1]).any(axis=1)
-    return words[is_first]

@@ -35,6 +35,9 @@ def is_array(reading: Reading) -> bool:
         return True
     if reading.sheets[0].holds or len(reading.sheets[0].rows) < 3:
         return False
+    firsts = [row.tokens for row in reading.sheets[0].rows[:1000]]
+    if not reading.sheets[0].heading and all(1 < len(tokens) == len(set(tokens)) for tokens in firsts):
+        return False  # a later row that repeats a symbol is refused as a block
     rows, is_headed = reading.once(_rows)
     if is_headed:
         return True

@@ -11,7 +11,7 @@ from codedesign.formats.syntax.rows import plain_rows
 
 def holds_shifts(reading: Reading) -> bool:
     """Know the form by a -1 among larger numbers, which no block and no word has."""
-    if reading.source.array is not None or "-1" not in reading.source.head:
+    if reading.source.array is not None or "-1" not in reading.source.head or not reading.sheets[0].is_plain:
         return False
     rows = below_titles(islice(plain_rows(reading.source.head), 20))
     shifts = {token for row in rows[1:] for token in row.tokens}

@@ -25,7 +25,7 @@ def _contents(simulation: Simulation, path: PathLike) -> bytes:
 
 
 def write_simulation(simulation: Simulation, path: PathLike, *, force: bool = False) -> None:
-    """Write the results in the format that the name ends in. A different file is replaced only with `force`."""
+    """Write a `simulation` as CSV or JSON, as `path` ends. A different file is replaced only with `force`."""
     if not isinstance(simulation, Simulation):
         raise InvalidInput(f"give the result of simulate and then a path, not a {type(simulation).__name__}")
     save_outputs({as_path(path): _contents(simulation, path)}, force)

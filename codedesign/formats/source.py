@@ -75,6 +75,10 @@ class Source:
         if stated not in (None, found):
             raise self.error(f"it states {stated:,} {things} and holds {found:,}; mend the one or the other", line)
 
+    def shows(self, mark: re.Pattern[str], *signs: str) -> bool:
+        """Say whether the first lines have a format's mark. It holds one of the `signs`, which are quicker to seek."""
+        return self.array is None and any(sign in self.head for sign in signs) and mark.search(self.head) is not None
+
     def line_at(self, position: int) -> int:
         """Return the line of a place in the text."""
         return self.text.count("\n", 0, position) + 1

@@ -1,6 +1,7 @@
 """The rows of a file of squares, as single symbols: without titles, borders and labels, and with pairs parted."""
 
 import re
+from dataclasses import replace
 from itertools import chain, groupby
 
 from codedesign.formats.labels import without_labels
@@ -8,14 +9,28 @@ from codedesign.formats.reading import Reading
 from codedesign.formats.sections import unwrapped, without_titles
 from codedesign.formats.source import Source
 from codedesign.formats.syntax.rows import Row, commonest
+from codedesign.formats.syntax.sheet import Sheet
 from codedesign.formats.syntax.titles import is_prose
 
+_SAMPLE_ROWS = 2000
 _OPERATION = re.compile(r"[*+×·∘⊕⊗]")
 
 
 def symbol_rows(reading: Reading) -> list[Row]:
-    source, rows = reading.source, []
-    for sheet in reading.design_sheets:
+    return _symbol_rows(reading.source, reading.design_sheets)
+
+
+def first_symbol_rows(reading: Reading) -> list[Row]:
+    """Return enough of them to recognise squares."""
+    first = reading.design_sheets[0]
+    if len(first.rows) <= _SAMPLE_ROWS:
+        return reading.once(symbol_rows)[:_SAMPLE_ROWS]
+    return _symbol_rows(reading.source, [replace(first, rows=first.rows[:_SAMPLE_ROWS])])
+
+
+def _symbol_rows(source: Source, sheets: list[Sheet]) -> list[Row]:
+    rows = []
+    for sheet in sheets:
         written = _without_border(without_titles(source, sheet, anywhere=True)[0])
         if written:
             first, *others = unwrapped(source, without_labels(source, sheet.heading, written)[0])
@@ -29,7 +44,8 @@ def symbol_rows(reading: Reading) -> list[Row]:
         return layers
     if 2 * sum(_is_run_together(row.cells) for row in rows) > len(rows):
         rows = [row._replace(cells=list("".join(row.cells))) for row in rows]
-    if len(set(rows[-1].cells)) <= 26:  # a larger alphabet needs both cases
+    is_lower = all("".join(row.cells).isdigit() for row in rows)
+    if not is_lower and len(set(rows[-1].cells)) <= 26:  # a larger alphabet needs both cases
         rows = [row._replace(cells=" ".join(row.cells).lower().split()) for row in rows]
     return rows
 

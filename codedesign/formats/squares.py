@@ -1,6 +1,8 @@
 """Latin squares: grids, or one square a line."""
 
 from collections import Counter
+from collections.abc import Collection
+from itertools import chain, repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -8,7 +10,7 @@ import numpy as np
 from codedesign.designs.latin import are_orthogonal
 from codedesign.formats.reading import Reading
 from codedesign.formats.source import Source
-from codedesign.formats.square_rows import alphabet_of, is_spelled_in, symbol_rows, without_prose
+from codedesign.formats.square_rows import alphabet_of, first_symbol_rows, is_spelled_in, symbol_rows, without_prose
 from codedesign.formats.syntax.rows import INTEGER, Row, commonest, grouped
 from codedesign.formats.word_marks import OUR_SQUARES
 from codedesign.support.word_columns import is_counting
@@ -23,7 +25,7 @@ def holds_squares(reading: Reading) -> bool:
     """Say whether most rows use one set of symbols, as those of damaged squares still do and blocks do not."""
     if OUR_SQUARES.match(reading.source.head):
         return True
-    rows = [] if reading.sheets[0].holds == "blocks" else reading.once(symbol_rows)[:2000]
+    rows = [] if reading.sheets[0].holds == "blocks" else first_symbol_rows(reading)
     if not rows:
         return False
     alphabet = alphabet_of(rows)
@@ -70,7 +72,13 @@ def _squares(reading: Reading) -> list[_Square]:
             "a list of permutations, such as a group's generators, is not a plane or any other design",
             rows[-1].line,
         )
-    squares = [_square(source, rows[start : start + height], order) for start in range(0, len(rows), height)]
+    sound = _sound_squares(rows, alphabet, height)
+    squares = [
+        _Square(
+            sound[index] if index in sound else _square(source, rows[start : start + height], order), rows[start].gap
+        )
+        for index, start in enumerate(range(0, len(rows), height))
+    ]
     ours = OUR_SQUARES.match(source.head)
     source.require_count(
         int(ours[2]) if ours and ours[2] else reading.sheets[0].stated.get("count"), len(squares), "squares"
@@ -78,11 +86,23 @@ def _squares(reading: Reading) -> list[_Square]:
     return squares
 
 
-def _square(source: Source, rows: list[Row], order: int) -> _Square:
-    cells = [cell for row in rows for cell in row.cells]
-    alphabet = [symbol for symbol, _ in Counter(cells).most_common(order)]
+def _ranks(alphabet: Collection[str]) -> dict[str, int]:
     numeric = all(INTEGER.fullmatch(symbol) and len(symbol) < 20 for symbol in alphabet)
-    rank = {symbol: index for index, symbol in enumerate(sorted(alphabet, key=int if numeric else str))}
+    return {symbol: index for index, symbol in enumerate(sorted(alphabet, key=int if numeric else str))}
+
+
+def _sound_squares(rows: list[Row], alphabet: frozenset[str], height: int) -> dict[int, np.ndarray]:
+    """Return, by their place, the Latin squares on the usual symbols, which are checked all at once."""
+    order, cells = len(alphabet), chain.from_iterable(row.cells for row in rows[: len(rows) // height * height])
+    stack = np.fromiter(map(_ranks(alphabet).get, cells, repeat(-1)), np.int64).reshape(-1, order, order)
+    are_latin = ((np.sort(stack, 2) == np.arange(order)) & (np.sort(stack, 1) == np.arange(order)[:, None])).all((1, 2))
+    return {index: stack[index] for index in np.flatnonzero(are_latin).tolist()}
+
+
+def _square(source: Source, rows: list[Row], order: int) -> np.ndarray:
+    """Read a square that has symbols of its own, or name its fault."""
+    cells = [cell for row in rows for cell in row.cells]
+    rank = _ranks([symbol for symbol, _ in Counter(cells).most_common(order)])
     square = np.array([rank.get(cell, -1) for cell in cells]).reshape(-1, order)
     for fault, across in ((_faults(square), "row"), (_faults(square.T).T, "column")):
         if fault.any():
@@ -92,7 +112,7 @@ def _square(source: Source, rows: list[Row], order: int) -> _Square:
             raise source.error(f"the square is not Latin: {cells[at]!r} {reason}", line)
     if len(square) < order:
         raise source.error(f"the last square has {len(square)} of its {order} rows", rows[-1].line)
-    return _Square(square, rows[0].gap)
+    return square
 
 
 def _faults(square: np.ndarray) -> np.ndarray:

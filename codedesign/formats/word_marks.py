@@ -1,11 +1,13 @@
 """Telling a codebook from an incidence matrix, since both are rows of bits."""
 
 import re
+from itertools import chain
 
 import numpy as np
 
 from codedesign.codes.codebook import Codebook
 from codedesign.formats.reading import Reading
+from codedesign.formats.syntax.sheet import Sheet
 from codedesign.formats.word_claims import SUMMARY, without_parameters
 from codedesign.formats.word_layout import Layout, layout_of
 from codedesign.formats.words import listed_words
@@ -21,7 +23,18 @@ _LAB_HEADING = re.compile(r"(?:gene|target|probe)s?(?:[ _.]?(?:name|symbol|id))?
 
 def _layout(reading: Reading) -> Layout | None:
     sheet = reading.sheets[0]
-    return None if sheet.holds in ("blocks", "array") else layout_of(without_parameters(sheet)[0], reading.length)
+    if sheet.holds in ("blocks", "array") or (reading.wanted != "words" and _are_small_blocks(sheet)):
+        return None
+    return layout_of(without_parameters(sheet)[0], reading.length)
+
+
+def _are_small_blocks(sheet: Sheet) -> bool:
+    """On a few points, whole columns of blocks can be 0 and 1, but no row has a number twice."""
+    rows = [row.tokens for row in sheet.rows[:100]]
+    if sheet.heading or any(len(set(row)) < len(row) for row in rows):
+        return False
+    numbers = set(chain.from_iterable(rows))
+    return all(number.isdigit() and len(number) < 3 for number in numbers) and bool("".join(numbers).strip("01"))
 
 
 def holds_bits(reading: Reading) -> bool:

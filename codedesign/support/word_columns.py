@@ -1,8 +1,10 @@
 """Which columns of a table hold the words, and which their names. Files and data frames share these rules."""
 
+import operator
 import re
 from collections import Counter
 from collections.abc import Sequence
+from itertools import count
 from typing import NamedTuple
 
 WORD_HEADING = re.compile(r"(?:binary[ _.]?)?(?:(?:code[ _.]?)?words?|barcodes?|code)|bits|bit[ _.]?string", re.I)
@@ -32,6 +34,8 @@ class Columns(NamedTuple):
 
 def column_kind(cells: Sequence[str]) -> str:
     """Say what most cells hold: a "bit", a "boolean", a "word" of several bits, another "number", or "text"."""
+    if cells and set(cells) <= {"0", "1", "-1", "+1"}:
+        return "bit"
     kinds = Counter(next((kind for kind, form in _KINDS.items() if form.fullmatch(cell)), "text") for cell in cells)
     if 2 * kinds["text"] > len(cells):
         return "text"
@@ -42,8 +46,7 @@ def column_kind(cells: Sequence[str]) -> str:
 
 def is_counting(cells: Sequence[str]) -> bool:
     """Say whether the cells count up from 0 or from 1."""
-    counts = [str(number) for number in range(len(cells) + 1)]
-    return list(cells) in (counts[:-1], counts[1:])
+    return any(all(map(operator.eq, cells, map(str, count(first)))) for first in (0, 1))
 
 
 def stem(name: str) -> str:
@@ -105,7 +108,7 @@ def _odd_ones(bits: list[int], heading: Sequence[str], kinds: list[str]) -> list
 def _name_column(
     heading: Sequence[str] | None, columns: Sequence[Sequence[str]], kinds: list[str], bits: list[int]
 ) -> int | None:
-    others = [index for index in range(len(columns)) if index not in bits]
+    others = sorted(set(range(len(columns))).difference(bits))
     headed = [index for index in others if heading and NAME_HEADING.fullmatch(heading[index])]
     texts = [index for index in others if kinds[index] == "text" and any(columns[index])]
     ids = [index for index in others if heading and re.search(r"(?:id|label)$", heading[index], re.I)]

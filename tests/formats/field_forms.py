@@ -131,6 +131,8 @@ BARE_WORDS = {
     "matlab mat2str": "[" + grid(BITS).rstrip().replace("\n", ";") + "]\n",
     "matlab dec2bin": "ans =\n\n  5×8 char array\n\n" + "".join(f"    '{word}'\n" for word in WORDS),
     "matlab writetable": ",".join(f"Var{n}" for n in range(1, 9)) + "\n" + grid(BITS, ","),
+    "dots": grid(np.where(BITS, "1", "."), ""),
+    "json record": json.dumps({"n": 8, "w": 4, "size": 5, "codewords": WORDS}),
     "gap display": "gap> Display(M);\n" + grid([["", *row] for row in np.where(BITS, "1", ".")]),
     "gap codewords": "[ " + ",\n  ".join(f"[ {' '.join(word)} ]" for word in WORDS) + " ]\n",
     "gap elements": f'C := ElementsCode({json.dumps(WORDS)}, "example code", GF(2));\n',
@@ -190,6 +192,7 @@ WIDER_LISTS = {
     "magma printed": "Incidence Structure on 9 points with 5 blocks\n"
     "Points: {@ 1, 2, 3, 4, 5, 6, 7, 8, 9 @}\nBlocks:\n    " + SETS.replace("}, ", "},\n    ") + "\n",
     "json": json.dumps({"name": "mine", "v": 9, "b": 5, "k": 4, "blocks": BLOCKS.tolist()}, indent=1),
+    "sets": f"V = {set(range(1, 10))}\nB = {{{SETS}}}\n",
     "title": "v=9 b=5\n" + grid(BLOCKS),
     "pace": "c a comment\np hs 9 5\n" + grid(BLOCKS + 1),
 }
@@ -201,6 +204,8 @@ SQUARE_FORMS = {
     "titles": "".join(f"Latin square {n + 1} of 2\n{grid(SQUARES[n])}" for n in range(2)),
     "other letters": grid(np.array(list("ABCDE"))[SQUARES[0]]) + "\n" + grid(np.array(list("vwxyz"))[SQUARES[1]]),
     "graeco-latin": grid(np.array(list("ABCDE"))[SQUARES[0]] + np.array(list("αβγδε"))[SQUARES[1]]),
+    "side by side": grid(np.hstack(SQUARES)),
+    "pairs": grid([f"({a},{b})" for a, b in zip(*rows, strict=True)] for rows in zip(*SQUARES, strict=True)),
     "array": grid(np.random.default_rng(1).permutation(RUNS) + 1),
     "array run together": grid(RUNS, ""),
     "array by rows": grid(RUNS.T),

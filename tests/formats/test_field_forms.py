@@ -1,6 +1,8 @@
 """What GAP, SageMath, Magma, R, MATLAB, pandas, Excel and MERlin write is read as it is meant, or refused."""
 
+import bz2
 import gzip
+import lzma
 
 import numpy as np
 import pytest
@@ -53,6 +55,7 @@ def test_squares(text):
         (grid(BLOCKS + 1, "").replace("\n", " "), "--form compact", {"form": "compact"}),
         (grid(forms.LETTERS, ""), "--form", {"form": "compact"}),
         (grid(np.char.add("point_", forms.LETTERS)), "--form blocks", {"form": "blocks"}),
+        ("# v=9\n" + grid(BLOCKS), "--length 9 or --length 7", {"length": 7}),
         (grid(MATRIX), "--points", {"points": "columns"}),
     ],
 )
@@ -91,6 +94,18 @@ def test_a_parity_check_matrix_needs_k(caption):
         ("Base blocks mod 13\n0 1 4\n0 2 7\n", "base blocks"),
         ("6\n" + grid(BLOCKS), "line 1: "),
         ("7 5\n" + grid(BLOCKS + 1), "line 1: "),
+        ("7\n5\n" + grid(BLOCKS), "line 1: .*parameters"),
+        ("2 7 4 1\n" + grid(BLOCKS + 1), "line 1: .*parameters"),
+        ("1 2 3 4 5 6 7\n" + grid(BLOCKS + 1), "list of all points"),
+        (grid(BLOCKS + 1) + "0\n", "line 6: .*the list's end"),
+        ("1 2 3 4\n3 4 6 0\n1 5 6 0\n", "line 2: a last 0"),
+        ("Cyclic STS(13)\n0 1 4\n0 2 7\n", "more points"),
+        (grid(BLOCKS) + "\ndeveloped modulo 7\n", "base blocks"),
+        ("k = 1\n" + grid(BLOCKS), "--k"),
+        ("(1,2,3)(4,5,6)\n(1,4)(2,5)\n", "cycles"),
+        ("1 2 3   4 5 6\n1 4 7   2 5 8\n", "several blocks"),
+        ("alpha beta 0\n0 2 3\n1 2 3\n", "line 1: "),
+        ("0 1\n1 0\n", "--points"),
         ("inf 0 1\n0 2 3\n1 2 3\n", "line 1: "),
         ("0,1,2,3\n" + grid(BLOCKS + 1, ","), "numbers of the columns"),
         ("p1,p2,p3,p4,replicate\n" + grid(np.column_stack([BLOCKS, [7] * 5]), ","), "'replicate'"),
@@ -126,6 +141,11 @@ def test_designs_that_are_not_understood(text, message):
         (grid(BITS) + "\n" + grid(1 - BITS), "separate codes"),
         ("8 6 4\n" + grid(BITS), "line 1: 6 is not the length"),
         ("6 words of length 8\n" + grid(BITS), "states 6 words and holds 5"),
+        ("# generator matrix\n" + grid(BITS), "generator or parity-check"),
+        ("Orbit representatives\n" + grid(BITS), "one word of each orbit"),
+        ("n=8 M=6 d=4\n" + grid(BITS), "states 6 words"),
+        ("xxxxxxxx\n" + grid(BITS, ""), "line 1: "),
+        (grid((f"{message:03b}", word) for message, word in enumerate(WORDS)), "--length 11 or --length 8"),
         ("Fenn\n" + forms.with_names(WORDS), "line 1: "),
         ("Fenn,NA\n" + forms.with_names(WORDS), "line 1: 'NA'"),
         ("gene,barcode\nFenn,pending\n" + forms.with_names(WORDS), "line 2: 'pending'"),
@@ -167,3 +187,17 @@ def test_what_was_read_is_said_in_one_line(run):
     assert cd.describe_file(saved(forms.NAMED_WORDS["merlin"])) == (
         "5 words of length 8, with names; took line 1 as headings; left out the column 'id'"
     )
+
+
+@pytest.mark.parametrize("compress", [gzip.compress, bz2.compress, lzma.compress])
+def test_compressed_files(compress):
+    assert cd.read_codebook(saved(compress(grid(BITS).encode()))) == BOOK
+
+
+@pytest.mark.parametrize("between", [" ", ",", "\t"])
+def test_small_numbers_are_not_taken_for_bits_or_headings(between):
+    square = [[0, 1, 2], [1, 2, 0], [2, 0, 1]]
+    assert cd.read_squares(saved(grid(square, between))).tolist() == [square]
+    for blocks in [[0, 1], [1, 2], [2, 0]], [[0, 1, 2], [0, 1, 3], [0, 1, 4], [0, 1, 5]]:
+        code = cd.read_code(saved(grid(blocks, between)))
+        assert [list(constraint.points) for constraint in code.constraints] == list(map(sorted, blocks))

@@ -6,6 +6,7 @@ import numpy as np
 
 _LEAST_CHARACTERS = 2**16
 _LIST_OF_BITS = re.compile(r"""[-+01\[\]()"', \n]*[\])]""")
+_ONES_TO_ZEROS = bytes.maketrans(b"1", b"0")
 _FIRST_WORD = re.compile(rb"""\[0+\]|\(0+\)|"0+"|'0+'""")
 
 
@@ -21,7 +22,7 @@ def regular_list(text: str, start: int) -> tuple[np.ndarray | None, int]:
     while body.count(b"(") < body.count(b")") and body.endswith(b")"):  # the list is the last argument of a call
         body, written = body[:-1], written[: written.rindex(b")")]
     body = body[1:-1] if body[1:2] in b"[(\"'" and body[:1] + body[-1:] in (b"[]", b"()") else body
-    pattern = body.replace(b"1", b"0")
+    pattern = body.translate(_ONES_TO_ZEROS)
     first = _FIRST_WORD.match(pattern)
     is_one_list = b"\n\n" not in written and b"]  [" not in written and b",," not in written
     if not first or not is_one_list or pattern != first[0] * (len(pattern) // first.end()):

@@ -15,6 +15,7 @@ _MAX_DEPTH = 20
 _CLOSERS = {"[": "]", "(": ")", "{": "}", "<": ">"}
 _SPACE = re.compile(r"\s*")
 _FLAT = re.compile(r"\[([^\[\]{}():=]*)\]|\{([^\[\]{}():=]*)\}|\(([^\[\]{}():=]*)\)")
+_PLAIN_ITEM = re.compile(r"\[( ?[0-9]++(?:, ?[0-9]++)*+ ?)\], *+(\n *+)?(?=\[)")  # the commonest, read in one step
 _CELL = re.compile(rf"{STRING}|[^\s,|]+")
 _RANGE = re.compile(r"\s*([0-9]{1,6})\s*(?:,\s*([0-9]{1,6})\s*)?\.\.\s*([0-9]{1,6})\s*")
 _SPAN = re.compile(r"([0-9]{1,6}):([0-9]{1,6})\b|(?:\w+\.)?a?range\((?:([0-9]{1,6}), *)?([0-9]{1,6})\)")
@@ -134,6 +135,12 @@ class Expressions:
         fields: list[Field] = []
         blanks = self.blank_lines()
         while not self.text.startswith(closer, self.position):
+            if blanks < 2 and (plain := _PLAIN_ITEM.match(self.text, self.position)):
+                fields.append(
+                    Field(None, Row(self.line, plain[1].replace(",", " ").split(), (0, 0), ",", plain[1]), self.line)
+                )
+                self.position, self.line, blanks = plain.end(), self.line + bool(plain[2]), 0
+                continue
             line, key = self.line, self.take(_KEY)
             name = key and unquoted(key[1])
             if name and REMARKS.fullmatch(name) and not (closer == "}" and len(name) == 1):

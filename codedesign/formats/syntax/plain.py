@@ -12,6 +12,7 @@ from codedesign.support.word_columns import LABEL_HEADING, WORD_HEADING, is_coun
 SAMPLE_ROWS = 200
 
 _SYMBOLS = (re.compile(r"[^\W\d_]'?"), re.compile(r"[^\W\d_][0-9]*'?"))
+_BITS = {"0", "1", "true", "false"}
 _SUBJECT = re.compile(r"design|square|system|plane|table|block|list|class|matrix|code|order|example|formula", re.I)
 _OTHER_HEADINGS = re.compile(r"points?|col(?:umn)?|symbol|value|entry|treatments?|blocks|members|elements", re.I)
 
@@ -44,6 +45,17 @@ def _is_no_word(cell: str) -> bool:
     return MISSING.fullmatch(cell) is not None or re.fullmatch(r"[01?/*. -]+", cell) is not None
 
 
+def _are_mostly_bits(rows: list[Row]) -> bool:
+    """A block has at most one 0 and one 1, and a third of a square's symbols are larger. Any labels are left out."""
+    numbers = [[token.lower() for token in row.tokens[:100] if NUMBER.fullmatch(token)] for row in rows]
+    bits = [sum(map(_BITS.__contains__, row)) for row in numbers]
+    others = sum(len(row) - count - (row[0] not in _BITS) for row, count in zip(numbers, bits, strict=True) if row)
+    is_ternary = {token for row in numbers for token in row} == {"0", "1", "2"} and any(
+        "2" in row[1:] for row in numbers
+    )
+    return max(bits, default=0) > 2 and sum(bits) > others and not is_ternary
+
+
 class _Shape:
     """What a row of data looks like, judged from the later rows, which are seldom titles."""
 
@@ -61,12 +73,14 @@ class _Shape:
         self.widths = {len(row.cells) for row in self.data if not is_prose(row.text)} | {len(self.holds_value)}
         self.delimiter = self.data[-1].delimiter if self.data else ""
         values = [token for token in tokens if token.isdigit()]
-        self.of_bits = 2 * sum(1 for token in tokens if token.lower() in ("0", "1", "true", "false")) > len(values)
+        self.of_bits = _are_mostly_bits(self.data)
         runs = [token for token in values if len(token) > 2 and (sum(self.holds_value) == 1 or not token.strip("01"))]
         self.run_lengths, self.run_digits = set(map(len, runs)), set("".join(runs) + "OoIl")
         self.heading_at = self._find_heading() if self.data else None
 
     def is_value(self, cell: str) -> bool:
+        if cell.isascii() and cell.isdigit():
+            return True
         tokens = cell.replace(",", " ").split(maxsplit=3)[:3]
         return bool(tokens) and all(NUMBER.fullmatch(token) or self.symbol.fullmatch(token) for token in tokens)
 
@@ -98,7 +112,7 @@ class _Shape:
         alike = [self.is_value(cell) or _is_no_word(cell) for cell in self._in_place(row.cells)]
         if self.has_names or self.delimiter or not any(alike):
             return not any(alike)
-        return 2 * sum(alike) < len(alike) and (len(alike) > 4 or _SUBJECT.search(row.text) is not None)
+        return 2 * sum(alike) <= len(alike) if _SUBJECT.search(row.text) else 2 * sum(alike) < len(alike) > 4
 
     def _find_heading(self) -> int | None:
         """Return the first line that can head the columns. A familiar heading, or a blank line, makes titles above."""

@@ -16,9 +16,9 @@ _SPELLINGS = (
     ("Z(2)", r"Z\(2\)(?:\^0)?", "1"),
     ("One(", r"(?<=\]) ?\* ?One\(GF\(2\)\)", ""),
     ("np.", r"np\.u?int\d+\((\d+)\)", r"\1"),
-    ("L", r"(?<=[0-9])L\b(?=[,)])", ""),
+    ("L", r"L(?<=[0-9]L)(?=[,)])", ""),
     ("@", r"(?<=\{)@|@(?=\})", ""),
-    (" ...", r"(?<![,\s]) +\.\.\.[ \t]*\n", " "),
+    ("...", r"(?<![,\s]) +\.\.\.[ \t]*\n", " "),
     ("/*", r"(?m)^[ \t]*/\*(?s:.*?)\*/", lambda comment: "\n" * comment[0].count("\n")),
     ("--", r"(?m)^[ \t]*\[[-+]*--[-+]*\][ \t]*\n", ""),  # SageMath's subdivisions
 )
@@ -61,7 +61,7 @@ def is_program(source: Source) -> bool:
 def program_sheets(source: Source) -> list[Sheet]:
     text = without_comments(source.text)
     for sign, spelling, plain in _SPELLINGS:
-        text = re.sub(spelling, plain, text) if sign in text else text
+        text = re.sub(spelling, plain, text) if sign[0] in text and sign in text else text
     cursor = Expressions(source, text)
     fields: list[Field] = []
     while (line_ends := cursor.blank_lines()) >= 0 and cursor.position < len(text):

@@ -1,6 +1,7 @@
 """Text as rows of cells, however it was typed or saved. The readers say what the rows mean."""
 
 import csv
+import functools
 import re
 from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Sequence
@@ -19,6 +20,7 @@ _LABEL = re.compile(r"\s*(?:(\w[\w .+-]{0,40}?) ?:|([0-9]+)[.)](?=\s[^.]*$))\s+(
 _RULE = re.compile(r"[-=_+|: ]*(?:---|===)[-=_+|: ]*[,;\t]*|sep=.")
 _DECIMAL = re.compile(r"[+-]?[0-9]{1,9}(?:\.[0-9]{0,30})?(?:[eE]\+0[0-9])?")
 _WRAPPING = re.compile(r"0[bB](?=[01]+$)|[\[{(](?=[-+0-9,. ]+[\]})]$)")
+_PLAIN = re.compile(r"[0-9 ]*+|[0-9]++([,\t])[0-9]++(?:\1[0-9]++)*+")  # the commonest lines, which need no care
 _ONLY_DIGITS = re.compile(r"[-+0-9,; \t]*")
 
 
@@ -37,6 +39,8 @@ class Row(NamedTuple):
     @property
     def tokens(self) -> list[str]:
         """The cells that are not empty, split at any spaces or commas within them."""
+        if "".join(self.cells).isalnum() and all(self.cells):
+            return self.cells
         return " ".join(self.cells).replace(",", " ").split()
 
 
@@ -46,6 +50,9 @@ def split_row(text: str, line: int = 0, *, aligned: bool = False) -> Row:
     >>> split_row('"a, b";1.0;0;;').cells
     ['a, b', '1', '0']
     """
+    if plain := _PLAIN.fullmatch(text):
+        cells = text.split(plain[1])
+        return Row(line, cells, (0, 0), plain[1] or "", text, cells)
     label = _LABEL.match(text)
     rest = text[label.end() if label else 0 :].strip(" ").strip("|").rstrip(",; \t")
     unquoted = re.sub('"[^"]*"', "_", rest) if '"' in rest else rest
@@ -68,6 +75,7 @@ def split_row(text: str, line: int = 0, *, aligned: bool = False) -> Row:
     return Row(line, cells, (0, 0), delimiter, text, verbatim)
 
 
+@functools.lru_cache(256)
 def plain_cell(cell: str) -> str:
     """Unwrap ="01", '01, 0b01 and [0, 1]. Turn 1.0 into 1, but not 1.1E+05, which a spreadsheet has rounded."""
     if cell.isdigit():
@@ -96,7 +104,7 @@ def plain_rows(text: str, first_line: int = 1, *, aligned: bool = False) -> Iter
     blanks = 0
     for number, line in enumerate(without_comments(text).split("\n"), first_line):
         row = split_row(line, number, aligned=aligned)
-        if row.cells and not (len(line) < 1000 and _RULE.fullmatch(line.strip())):
+        if row.cells and not (len(line) < 1000 and not line[0].isdigit() and _RULE.fullmatch(line.strip())):
             yield row._replace(gap=(0, blanks)) if blanks else row
             blanks = 0
         else:

@@ -53,6 +53,8 @@ def is_prose(text: str) -> bool:
     >>> [is_prose(text) for text in ("Square 1", "PG(2,3)", "0 oo", "p hs 6 3", "Fano 1 2 3")]
     [True, True, False, False, False]
     """
+    if not text.strip("0123456789,; \t"):
+        return False
     tokens = re.findall(r"[^\s,;|\"]+", NOTATION.sub("formula", text[:1000]))
     others = [token for token in tokens if not NUMBER.fullmatch(token.replace("0b", ""))]
     has_word = any(_WORD.search(token) and not MISSING.fullmatch(token) for token in others)
