@@ -20,7 +20,6 @@ from .analysis.repeats import repeat_probabilities as repeat_probabilities
 from .analysis.stable_states import StableStates as StableStates
 from .analysis.stable_states import stable_states as stable_states
 from .analysis.symmetry import Equivalence as Equivalence
-from .analysis.symmetry import Group as Group
 from .analysis.symmetry import automorphisms as automorphisms
 from .analysis.symmetry import equivalent as equivalent
 from .catalog.browse import Catalog as Catalog
@@ -59,6 +58,14 @@ from .coding.maximum_likelihood import BestGuessDecoder as BestGuessDecoder
 from .coding.maximum_likelihood import MLDecoder as MLDecoder
 from .coding.sampling import Sampler as Sampler
 from .coding.sampling import sample as sample
+from .designs.groups.group import Group as Group
+from .designs.groups.linear import affine_group as affine_group
+from .designs.groups.linear import projective_group as projective_group
+from .designs.groups.linear import singer_group as singer_group
+from .designs.groups.standard import cyclic_group as cyclic_group
+from .designs.groups.standard import dihedral_group as dihedral_group
+from .designs.groups.standard import multiplier_group as multiplier_group
+from .designs.groups.standard import symmetric_group as symmetric_group
 from .designs.latin import are_orthogonal as are_orthogonal
 from .designs.latin import check_latin as check_latin
 from .designs.latin import check_mols as check_mols
@@ -73,6 +80,9 @@ from .designs.planes import ProjectivePlane as ProjectivePlane
 from .designs.planes import plane_kinds as plane_kinds
 from .designs.planes import projective_plane as projective_plane
 from .designs.random_squares import random_latin_square as random_latin_square
+from .designs.spaces import Space as Space
+from .designs.spaces import affine_space as affine_space
+from .designs.spaces import projective_space as projective_space
 from .designs.transversals import count_transversals as count_transversals
 from .designs.transversals import orthogonal_mate as orthogonal_mate
 from .designs.transversals import transversals as transversals

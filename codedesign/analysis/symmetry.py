@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from codedesign.analysis.amounts import amount
 from codedesign.codes.code import ConstraintCode, check_size, require_code
 from codedesign.codes.codebook import Codebook
+from codedesign.designs.groups.group import Group
 from codedesign.support.errors import InvalidInput, TooLarge
 from codedesign_solvers.core import Budget, Constraint, System, sums_text
 from codedesign_solvers.groups import IncidenceGraph, comparable, incidence_graph, symmetry_group
@@ -14,21 +14,39 @@ from codedesign_solvers.groups import IncidenceGraph, comparable, incidence_grap
 MAX_ONES = 2**21
 
 
-class Group:
-    """A group of permutations of the points."""
+class _Automorphisms(Group):
+    """The permutations that keep a system and some colours. Its graph answers what would need too long a chain."""
 
-    def __init__(self, order: int, generators: np.ndarray | TooLarge, degree: int) -> None:
-        self.order, self._generators, self.degree = order, generators, degree
+    def __init__(self, system: System, axis_swaps: bool, colours: np.ndarray, budget: Budget) -> None:
+        self._system, self._axis_swaps, self._colours, self.degree = system, axis_swaps, colours, system.length
+        self._refusal: TooLarge | None = None
+        try:
+            if colours.any():
+                order, generators = incidence_graph(system, axis_swaps, budget).symmetry(colours)
+            else:
+                order, generators = symmetry_group(system, axis_swaps, budget)
+            self._keep(generators, order)
+        except TooLarge as error:
+            self.order, self._refusal = incidence_graph(system, axis_swaps, budget).order(colours), error
 
     @property
     def generators(self) -> np.ndarray:
         """One permutation a row: entry p is the image of point p. Raises `TooLarge` where they would not fit."""
-        if isinstance(self._generators, TooLarge):
-            raise self._generators
+        if self._refusal:
+            raise self._refusal
         return self._generators
 
-    def __repr__(self) -> str:
-        return f"<Group of order {amount(self.order)} on {self.degree} points>"
+    def _keeping(self, colours: np.ndarray, budget: Budget) -> Group:
+        both = np.unique(self._colours * self.degree + colours, return_inverse=True)[1]
+        return _Automorphisms(self._system, self._axis_swaps, both, budget)
+
+    def _holds(self, permutations: np.ndarray) -> bool:
+        if not self._axis_swaps:
+            return super()._holds(permutations)
+        rows = set(self._system.rows)
+        return bool((self._colours[permutations] == self._colours).all()) and all(
+            rows.issuperset(self._system.reordered(permutation).rows) for permutation in permutations
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,9 +66,10 @@ class Equivalence:
 
 
 def automorphisms(code: ConstraintCode | Codebook, *, axis_swaps: bool = True, seconds: float | None = None) -> Group:
-    """Return the permutations of the points that keep a code's set of constraints, or a codebook's set of words.
+    """Return the permutations of the points that keep a `code`'s set of constraints, or a codebook's set of words.
 
     Without `axis_swaps`, each axis of an array or parallel class of a net stays in place: rows and columns only.
+    Raises `OutOfTime` after `seconds`.
 
     >>> import codedesign as cd
     >>> automorphisms(cd.hypercube_code(4)).order, automorphisms(cd.hypercube_code(4), axis_swaps=False).order
@@ -58,16 +77,15 @@ def automorphisms(code: ConstraintCode | Codebook, *, axis_swaps: bool = True, s
     """
     budget = Budget(seconds)
     system = structure(code)
-    try:
-        return Group(*symmetry_group(system, axis_swaps, budget), system.length)
-    except TooLarge as error:
-        return Group(incidence_graph(system, axis_swaps, budget).order(), error, system.length)
+    return _Automorphisms(system, axis_swaps, np.zeros(system.length, np.int64), budget)
 
 
 def equivalent(
     code_a: ConstraintCode | Codebook, code_b: ConstraintCode | Codebook, *, seconds: float | None = None
 ) -> Equivalence:
-    """Find a permutation of the points that carries one code's constraints, or one codebook's words, to the other's.
+    """Find a permutation of the points that carries the constraints of `code_a` to those of `code_b`.
+
+    Two codebooks are compared by their words. Raises `OutOfTime` after `seconds`.
 
     >>> import codedesign as cd
     >>> bool(equivalent(cd.net_code(7, classes=4), cd.net_code(7, classes=[0, 1, 2, 4])))

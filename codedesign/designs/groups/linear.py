@@ -1,0 +1,110 @@
+"""The linear, affine and semilinear groups over GF(q), on the points of `projective_space` and `affine_space`."""
+
+import itertools
+import math
+
+import numpy as np
+
+from codedesign.designs.coordinates import Coordinates, matrix_product
+from codedesign.designs.fields import field, prime_factors
+from codedesign.designs.groups.group import Group
+from codedesign.support.arguments import choice, integer
+
+PROJECTIVE_KINDS = ("PSL", "PGL", "PSigmaL", "PGammaL")
+AFFINE_KINDS = ("ASL", "AGL", "ASigmaL", "AGammaL", "SL", "GL", "SigmaL", "GammaL", "translations")
+
+
+def projective_group(n: int, q: int, kind: str = "PGL") -> Group:
+    """Return a group of `n` × `n` matrices over GF(`q`), on the points of `projective_space(n - 1, q)`.
+
+    `kind` is "PSL" or "PGL", or with the field's automorphisms "PSigmaL" or "PGammaL". For n = 2, point x is the field
+    element x, and point q is infinity.
+
+    >>> projective_group(2, 23, "PSL")
+    <Group of order 6,072 on 24 points>
+    """
+    space = Coordinates(integer("n", n, 2) - 1, q, projective=True)
+    kind = choice("kind", kind, PROJECTIVE_KINDS)
+    rows, order = _linear_maps(space, kind[1:])
+    return _group(space, rows, order // (space.q - 1 if "G" in kind else math.gcd(n, q - 1)))
+
+
+def affine_group(n: int, q: int, kind: str = "AGL") -> Group:
+    """Return a group of maps x → xA + b of GF(`q`)^`n`, on the points of `affine_space(n, q)`.
+
+    `kind` is "ASL" or "AGL", or with the field's automorphisms "ASigmaL" or "AGammaL". Without the first A, b is 0, and
+    "translations" has only x → x + b.
+
+    >>> affine_group(3, 2)
+    <Group of order 1,344 on 8 points>
+    """
+    space = Coordinates(integer("n", n, 1), q, projective=False)
+    kind = choice("kind", kind, AFFINE_KINDS)
+    rows, order = ([], 1) if kind == "translations" else _linear_maps(space, kind.removeprefix("A"))
+    if kind.startswith(("A", "t")):
+        add, _, powers = field(space.q)
+        axes = np.eye(n, dtype=int)[: n if kind == "translations" else 1]
+        steps = [axis * power for axis in axes for power in powers[: len(prime_factors(space.q))]]
+        rows, order = [space.numbers(add[space.vectors, step]) for step in steps] + rows, order * len(space.vectors)
+    return _group(space, rows, order)
+
+
+def singer_group(n: int, q: int, *, normaliser: bool = False) -> Group:
+    """Return a cyclic subgroup of PGL(`n`, `q`) with one orbit on the points of `projective_space(n - 1, q)`.
+
+    With `normaliser` it also has the Frobenius map x → x^p of GF(q^n), which fixes point 0.
+
+    >>> singer_group(3, 4), singer_group(3, 4, normaliser=True)
+    (<Group of order 21 on 21 points>, <Group of order 126 on 21 points>)
+    """
+    space = Coordinates(integer("n", n, 2) - 1, q, projective=True)
+    size, matrix, factors = len(space.vectors), np.eye(n, k=1, dtype=int), prime_factors(space.q)
+    exponents = [size // prime for prime in set(prime_factors(size))]
+    for digits in itertools.product(range(q), repeat=n):  # companion matrices; one has a primitive polynomial
+        matrix[-1] = digits[::-1]
+        if digits[-1] and [_power_is_scalar(matrix, e, q) for e in [size, *exponents]] == [1] + [0] * len(exponents):
+            break
+    shift = space.numbers(matrix_product(space.vectors, matrix, q))
+    if not normaliser:
+        return _group(space, [shift], size)
+    images = shift.tolist()
+    cycle = np.array(list(itertools.accumulate(range(size - 1), lambda point, _: images[point], initial=0)))
+    frobenius = cycle[np.argsort(cycle) * factors[0] % size]
+    return _group(space, [shift, frobenius], size * int(n) * len(factors))
+
+
+def _power_is_scalar(matrix: np.ndarray, exponent: int, q: int) -> bool:
+    """For a companion matrix, whose first row determines each power."""
+    power = matrix
+    for bit in bin(exponent)[3:]:
+        power = matrix_product(power, power, q)
+        power = matrix_product(power, matrix, q) if bit == "1" else power
+    return not power[0, 1:].any()
+
+
+def _linear_maps(space: Coordinates, kind: str) -> tuple[list[np.ndarray], int]:
+    """Return generators of SL, GL, SigmaL or GammaL, and the order of that group on vectors."""
+    n, q = space.vectors.shape[1], space.q
+    add, _, powers = field(q)
+    factors, primitive = prime_factors(q), powers[1 % (q - 1)]
+    matrices = []
+    if n > 1:
+        transvection, rotation = np.eye(n, dtype=int), np.eye(n, k=1, dtype=int)
+        transvection[0, 1], rotation[-1, 0] = 1, 1 if n % 2 else add[1].argmin()  # the sign makes the determinant 1
+        matrices += [transvection, rotation, np.diag([primitive, powers[-1], *[1] * (n - 2)])]
+    order = math.prod(q**n - q**power for power in range(n))
+    if kind.startswith("G"):
+        matrices[2:] = [np.diag([primitive, *[1] * (n - 1)])]
+    else:
+        order //= q - 1
+    rows = [space.numbers(matrix_product(space.vectors, matrix, q)) for matrix in matrices]
+    if len(kind) > 2:
+        frobenius = np.zeros(q, int)
+        frobenius[powers] = powers[np.arange(q - 1) * factors[0] % (q - 1)]
+        rows, order = [*rows, space.numbers(frobenius[space.vectors])], order * len(factors)
+    return rows, order
+
+
+def _group(space: Coordinates, rows: list[np.ndarray], order: int) -> Group:
+    identity = np.arange(len(space.vectors))
+    return Group.unchecked(np.reshape([row for row in rows if (row != identity).any()], (-1, len(identity))), order)
