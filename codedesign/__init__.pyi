@@ -6,6 +6,7 @@ from .analysis.classes import distance_distribution as distance_distribution
 from .analysis.codebook_check import CodebookCheck as CodebookCheck
 from .analysis.codebook_check import check_codebook as check_codebook
 from .analysis.counting import count as count
+from .analysis.counting import weight_distribution as weight_distribution
 from .analysis.distance import Distance as Distance
 from .analysis.distance import minimum_distance as minimum_distance
 from .analysis.estimate import CountEstimate as CountEstimate

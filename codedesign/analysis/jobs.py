@@ -1,6 +1,7 @@
 """Run the parts of one large count or listing: side by side, with progress, and resuming from a journal."""
 
 import time
+from collections import Counter
 from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import Executor
 from contextlib import closing
@@ -22,6 +23,12 @@ def open_journal(path: PathLike | None, task: str, code: ConstraintCode) -> Jour
     if path is None:
         return Journal(None, {})
     return Journal(path, {"task": task, "code": code.fingerprint, "release": _FIRST_RELEASE})
+
+
+def signatures(journal: Journal, task: str) -> list[str]:
+    """Return how the work was cut for the parts of a task that a journal holds, the commonest way first."""
+    keys = (key.removeprefix(f"{task}/") for key in journal.done if key.startswith(f"{task}/"))
+    return [signature for signature, _ in Counter(key.rpartition("/")[0] for key in keys).most_common()]
 
 
 def finish_parts(

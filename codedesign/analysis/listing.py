@@ -7,7 +7,7 @@ from concurrent.futures import Executor
 
 import numpy as np
 
-from codedesign.analysis.jobs import finish_parts, open_journal
+from codedesign.analysis.jobs import finish_parts, open_journal, signatures
 from codedesign.codes.code import ConstraintCode, require_code
 from codedesign.codes.codebook import Codebook
 from codedesign.support.arguments import integer
@@ -28,7 +28,7 @@ _SORTING_SECONDS_A_LIMB = 1e-8
 
 
 def codewords(
-    code: ConstraintCode,
+    code: ConstraintCode | str,
     limit: int | None = None,
     method: str = "auto",
     *,
@@ -41,15 +41,15 @@ def codewords(
 
     With a `limit`, they are the first that the search finds, the same on every run, and `complete` says if that is
     all. Without one, a long listing runs in parts on `workers` threads or on an `executor`, and resumes from a
-    `journal` file. `method` names the engine: join, diagram, lattice, backtracking, or sat for a slow, independent
-    check.
+    `journal` file. `method` names the engine: linear, join, diagram, backtracking, cover, lattice, or sat for a slow,
+    independent check.
 
     >>> import codedesign as cd
     >>> codewords(cd.net_code(7, classes=4))
     <Codebook: 5,726 words of length 49>
     """
-    system, budget, workers = require_code(code).system, Budget(seconds), worker_count(workers)
-    method = LISTERS.checked(method)
+    code, budget, workers = require_code(code), Budget(seconds), worker_count(workers)
+    system, method = code.system, LISTERS.checked(method)
     gatherer = _Gatherer(system, budget)
     if limit is not None:
         limit = integer("limit", limit)
@@ -59,9 +59,9 @@ def codewords(
     else:
         if code.length > _UNCHECKED_LENGTH:
             gatherer.require_room(0)
-        lister = choose_lister(system, budget, method)
-        work = functools.partial(gatherer.list_part, lister)
         with open_journal(journal, "listing", code) as finished:
+            lister = choose_lister(system, budget, method, signatures(finished, "Listing"))
+            work = functools.partial(gatherer.list_part, lister)
             parts = finish_parts("Listing", lister, work, budget, journal=finished, workers=workers, executor=executor)
             found = gatherer.join(np.reshape(np.asarray(part, np.uint64), (-1, gatherer.limbs)) for part in parts)
     kept = found[:limit]
@@ -69,7 +69,7 @@ def codewords(
 
 
 def stream(
-    code: ConstraintCode, batch: int = 65_536, *, packed: bool = False, method: str = "auto"
+    code: ConstraintCode | str, batch: int = 65_536, *, packed: bool = False, method: str = "auto"
 ) -> Iterator[np.ndarray]:
     """Yield every word of a `code` once, at most `batch` at a time, in little memory.
 
@@ -83,7 +83,7 @@ def stream(
     system, batch = require_code(code).system, integer("batch", batch, 1)
     source = batches(system, UNLIMITED, LISTERS.checked(method))
     pieces = (found[start : start + batch] for found in source for start in range(0, len(found), batch))
-    return pieces if packed else (unpack(piece, code.length) for piece in pieces)
+    return pieces if packed else (unpack(piece, system.length) for piece in pieces)
 
 
 class _Gatherer:
@@ -120,4 +120,4 @@ class _Gatherer:
 
     @functools.cached_property
     def _seems_too_large(self) -> bool:
-        return seems_larger(self._system, self._room, self._budget)
+        return self._system.plain and seems_larger(self._system, self._room, self._budget)

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 import numpy as np
 
-from codedesign.codes.display import format_word
+from codedesign.codes.display import code_html, format_word
 from codedesign.codes.spellings import family_code
 from codedesign.codes.sums import K, checked_k, lowest_named, sums_of
 from codedesign.support.arguments import bit_rows, integer, one_word
@@ -94,6 +94,8 @@ class ConstraintCode:
             checked.append(_checked_constraint(index, constraint, length))
             incidences += max(1, len(checked[-1].points))
             check_size(length, incidences)
+        if not isinstance(name, str | None):
+            raise InvalidInput(f"name must be text, not {reprlib.repr(name)}")
         if objective is not None and not (isinstance(objective, Objective) and len(objective.values) == length):
             raise InvalidInput(f"objective must be an Objective of {length} values, not {reprlib.repr(objective)}")
         if shape is not None and not isinstance(shape, Iterable):
@@ -141,17 +143,20 @@ class ConstraintCode:
         return ConstraintCode(self.length, self.system.reordered(order).rows, objective=objective)
 
     def grid(self, word: Any) -> str:
-        """Return a word as text, in the code's shape."""
+        """Return a `word` as text, in the code's shape."""
         return "\n\n".join(format_word(row, self.shape) for row in bit_rows("word", word, self.length))
 
     def incidence_graph(self) -> "networkx.Graph":
-        """Return the bipartite graph of nodes `("point", p)` and `("constraint", i)`."""
+        """Return the bipartite graph of nodes `("point", p)` and `("constraint", i)`, with `weight` and `k`."""
         from codedesign.codes.graphs import incidence_graph
 
         return incidence_graph(self.system)
 
     def constraint_graph(self) -> "networkx.Graph":
-        """Return the graph that joins points which share a constraint; `weight` says how many they share."""
+        """Return the graph that joins points which share a constraint.
+
+        An edge's `weight` says how many they share, and its `overlap` is the sum of the products of their weights.
+        """
         from codedesign.codes.graphs import constraint_graph
 
         return constraint_graph(self.system)
@@ -169,6 +174,9 @@ class ConstraintCode:
         ]
         summary = ", ".join(described) if 0 < len(kinds) <= 3 else f"{len(self.constraints)} constraints"
         return f"<ConstraintCode{f' {self.name}' if self.name else ''}: length {self.length}, {summary}>"
+
+    def _repr_html_(self) -> str:
+        return code_html(self.system, self.name)
 
 
 def require_code(code: Any) -> ConstraintCode:

@@ -9,9 +9,10 @@ from typing import Any
 import numpy as np
 
 from codedesign.analysis.amounts import amount
+from codedesign.codes.accepted import require_words
 from codedesign.codes.code import ConstraintCode
 from codedesign.codes.codebook import Codebook
-from codedesign.coding.numbering import DEFAULT_SECONDS, number_words, require_words
+from codedesign.coding.numbering import DEFAULT_SECONDS, number_words
 from codedesign.support.arguments import bit_rows, integer
 from codedesign.support.errors import InvalidInput, OutOfTime, TooLarge
 from codedesign_solvers.core import Budget
@@ -24,7 +25,7 @@ class Encoder:
 
     A message is a rank in binary, the highest bit first. Every method takes one row or a batch, and answers in kind.
     `code` is a code or a codebook, and `seconds` limits the time to build the tables. `method` names the engine:
-    array, binomial, diagram or list. It never changes the numbering.
+    array, elimination, binomial, diagram or list. It never changes the numbering.
 
     >>> import codedesign as cd
     >>> encoder = Encoder(cd.kwta_code(5, k=2))
@@ -33,9 +34,9 @@ class Encoder:
     """
 
     def __init__(
-        self, code: ConstraintCode | Codebook, *, seconds: float | None = DEFAULT_SECONDS, method: str = "auto"
+        self, code: ConstraintCode | Codebook | str, *, seconds: float | None = DEFAULT_SECONDS, method: str = "auto"
     ) -> None:
-        self.code = require_words(code)
+        self.code = code = require_words(code)
         try:
             self._ranking = number_words(code, Budget(seconds), method)
         except TooLarge as error:
@@ -47,7 +48,7 @@ class Encoder:
         self._width = digit_count(self.size)
 
     def encode(self, messages: Any) -> np.ndarray:
-        """Return the codeword of each message."""
+        """Return the codeword of each of the `messages`."""
         rows = bit_rows("message", messages, self.bits)
         words = np.empty((len(rows), self.length), np.uint8)
         for part in slices(self._ranking, len(rows)):
@@ -55,7 +56,7 @@ class Encoder:
         return _in_kind(messages, words)
 
     def decode(self, words: Any) -> np.ndarray:
-        """Return each word's message, or raise `InvalidInput` at the first that has none. It corrects no errors."""
+        """Return the message of each of the `words`, or raise `InvalidInput`. It corrects no errors."""
         messages, valid = self.try_decode(words)
         if not valid.all():
             row = int(valid.argmin())
@@ -68,21 +69,21 @@ class Encoder:
         return messages
 
     def try_decode(self, words: Any) -> tuple[np.ndarray, np.ndarray]:
-        """Return the messages, and which rows are valid. A word that no message encodes to gets zeros and False."""
+        """Return the messages of `words`, and which rows are valid. A word with no message gets zeros and False."""
         ranks, valid = self._ranks(bit_rows("word", words, self.length))
         valid &= less_than(ranks, 1 << self.bits)
         ranks[~valid] = 0
         return _in_kind(words, to_bits(ranks, self.bits)), _in_kind(words, valid)
 
     def rank(self, word: Any) -> Any:
-        """Return a codeword's number, from 0 to `size` - 1, or a list of them for a batch."""
+        """Return a `word`'s number, from 0 to `size` - 1, or a list of them for a batch."""
         ranks, valid = self._ranks(bit_rows("word", word, self.length))
         if not valid.all():
             raise _not_a_codeword(int(valid.argmin()))
         return _in_kind(word, to_integers(ranks).tolist())
 
     def unrank(self, rank: Any) -> np.ndarray:
-        """Return the codeword with a number, or a batch for several."""
+        """Return the codeword with a `rank`, or a batch for several."""
         single = isinstance(rank, str) or not isinstance(rank, Iterable) or getattr(rank, "shape", None) == ()
         given = [rank] if single else rank.tolist() if isinstance(rank, np.ndarray) else list(rank)
         for row, number in enumerate(given):
@@ -107,7 +108,7 @@ class Encoder:
         return self.encode(messages)
 
     def decode_bytes(self, words: Any, size: int) -> bytes:
-        """Return the `size` bytes that `encode_bytes` turned into these words."""
+        """Return the `size` bytes that `encode_bytes` turned into these `words`."""
         size, rows = integer("size", size), bit_rows("word", words, self.length)
         if len(rows) != self.words_for(size):
             raise InvalidInput(f"{size:,} bytes take {self.words_for(size):,} words, not {len(rows):,}")

@@ -3,10 +3,9 @@
 docs/encoding.md defines it, and tests/stored/encoding-vectors-v1.json pins it.
 """
 
-import reprlib
-
 import numpy as np
 
+from codedesign.codes.accepted import require_words  # noqa: F401
 from codedesign.codes.code import ConstraintCode
 from codedesign.codes.codebook import Codebook
 from codedesign.support.arguments import choice
@@ -21,12 +20,6 @@ from codedesign_solvers.ranking import (
 )
 
 DEFAULT_SECONDS = 300
-
-
-def require_words(code: object) -> ConstraintCode | Codebook:
-    if not isinstance(code, ConstraintCode | Codebook):
-        raise InvalidInput(f"expected a ConstraintCode or a Codebook, not {reprlib.repr(code)}")
-    return code
 
 
 def number_words(code: ConstraintCode | Codebook, budget: Budget, method: str = "auto") -> Ranking:

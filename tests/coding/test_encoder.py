@@ -80,7 +80,7 @@ def test_bad_rows_are_named():
         (encoder.unrank, -1, "row 0 is out of range"),
         (encoder.unrank, [1, 2.0], "row 1 must be a whole number"),
         (encoder.encode_bytes, "text", "must be bytes"),
-        (cd.Encoder, "net:7:4", "expected a ConstraintCode or a Codebook"),
+        (cd.Encoder, 7, "expected a code"),
     ]:
         with pytest.raises(cd.InvalidInput, match=message):
             call(rows)

@@ -134,7 +134,7 @@ def test_order_and_repeats_of_constraints_do_not_matter():
 @pytest.mark.parametrize("code", [shuffled(cd.net_code(5, classes=3)), cd.random_code(22, 9, 5, (2, 3), 1)], ids=repr)
 def test_the_list_and_the_graph_agree(code, monkeypatch):
     by_graph = all_words(cd.Encoder(code))
-    monkeypatch.setattr(numbering, "_FEW_STATES", 1)
+    monkeypatch.setattr(numbering.tuning, "FEW_STATES", 1)
     monkeypatch.setattr(numbering, "_in_use", {})
     by_list = cd.Encoder(code)
     assert any(isinstance(ranking, numbering.ListedRanking) for ranking in numbering._in_use.values())
@@ -148,8 +148,8 @@ def test_the_list_and_the_graph_agree(code, monkeypatch):
 )
 def test_words_made_by_symmetry_keep_the_numbering(code, monkeypatch):
     by_graph = np.array(all_words(cd.Encoder(code)))
-    monkeypatch.setattr(numbering, "_FEW_STATES", 1)
-    monkeypatch.setattr(numbering, "_FEW_WORDS", 1)
+    monkeypatch.setattr(numbering.tuning, "FEW_STATES", 1)
+    monkeypatch.setattr(numbering.tuning, "FEW_WORDS", 1)
     monkeypatch.setattr(numbering, "_in_use", {})
     by_cases = cd.Encoder(code)
     assert [type(ranking) for ranking in numbering._in_use.values()] == [numbering.CaseRanking]
@@ -162,7 +162,11 @@ def test_words_made_by_symmetry_keep_the_numbering(code, monkeypatch):
 
 @pytest.mark.parametrize("vector", VECTORS["codes"], ids=lambda vector: vector["name"])
 def test_stored_vectors(vector):
-    encoder = cd.Encoder(cd.ConstraintCode(vector["length"], vector["constraints"]))
+    encoder = cd.Encoder(
+        cd.ConstraintCode(
+            vector["length"], [(p, tuple(k) if isinstance(k, list) else k) for p, k in vector["constraints"]]
+        )
+    )
     ranks, words = [int(rank) for rank in vector["words"]], list(vector["words"].values())
     assert ["".join(map(str, word)) for word in encoder.unrank(ranks)] == words
     assert encoder.rank(words) == ranks and encoder.size == int(vector["size"])

@@ -32,12 +32,12 @@ def uneven_array(seed, longest):
     planted, slack = random.integers(0, 2, cells.size), random.integers(1, 4)
     bounds = random.integers(0, slack, (sum(shape), 2)) * [-1, 1] + (random.random((sum(shape), 1)) < 0.03)
     lines = zip([*cells, *cells.T], bounds, strict=True)
-    return cd.ConstraintCode(cells.size, [(line, np.maximum(0, planted[line].sum() + k)) for line, k in lines])
+    return cd.ConstraintCode(cells.size, [(line, tuple(np.maximum(0, planted[line].sum() + k))) for line, k in lines])
 
 
-@pytest.mark.parametrize("ending_limbs", [0, 4, 2**17])
-def test_layered_graph_counts_and_walks_as_brute_force_does(ending_limbs, monkeypatch):
-    monkeypatch.setattr(walking, "_ENDING_LIMBS", ending_limbs)
+@pytest.mark.parametrize("suffix_limbs", [0, 4, 2**17])
+def test_layered_graph_counts_and_walks_as_brute_force_does(suffix_limbs, monkeypatch):
+    monkeypatch.setattr(walking, "SUFFIX_LIMBS", suffix_limbs)
     for seed in range(150):
         code = irregular_code(seed)
         expected, graph = brute_force(code), LayeredGraph(code.system, STATES)
@@ -160,8 +160,8 @@ def test_large_uniform_numbers_cover_their_range_evenly():
 
 
 def test_sorting_in_place(monkeypatch):
-    monkeypatch.setattr(listed, "_SORTED_AT_ONCE", 200)
-    monkeypatch.setattr(listed, "_PARTITIONED_AT_ONCE", 700)
+    monkeypatch.setattr(listed, "SORTED_AT_ONCE", 200)
+    monkeypatch.setattr(listed, "PARTITIONED_AT_ONCE", 700)
     words = np.random.default_rng(1).integers(0, 2, (5000, 128), dtype=np.uint8)
     words[:, :60] = 1
     packed = listed.gather_sorted(np.array_split(pack(words), 17), 128, UNLIMITED)

@@ -15,7 +15,7 @@ from codedesign_solvers.counting import COUNTERS, layers
 from codedesign_solvers.distance import DISTANCE_SEARCHES
 from codedesign_solvers.listing import LISTERS
 from codedesign_solvers.ranking import RANKERS
-from tests.oracles import brute_distance, brute_force, irregular_code, shuffled
+from tests.oracles import brute_distance, brute_force, irregular_code, shuffled, wide_code
 
 STRUCTURED = [
     cd.kwta_code(9, (2, 5)),
@@ -27,12 +27,29 @@ STRUCTURED = [
     cd.net_code(4, 3),
     cd.net_code(3, 3, k=(1, 2)),
 ]
+WIDE = [
+    cd.kwta_code(9, {1, 2, 7}),
+    cd.hypercube_code(4, k="even"),
+    cd.array_code((3, 5), k="odd"),
+    cd.array_code((2, 3, 2), k="even"),
+    cd.net_code(4, 4, k={0, 2}),
+    cd.net_code(4, 3, k="1mod3"),
+    cd.ConstraintCode(12, [({p: p + 1 for p in range(12)}, 30), (range(12), 5)]),
+    cd.ConstraintCode(12, [*cd.array_code((3, 4), k="even").constraints, ([0, 5, 10], {0, 3}), (range(12), (0, 8))]),
+    cd.ConstraintCode(14, [(range(first, first + 6), "odd") for first in (0, 4, 8)]),
+]
 
 
 @pytest.fixture(scope="module")
 def cases():
     codes = [*map(shuffled, STRUCTURED), *(irregular_code(seed, 10) for seed in range(120))]
     return [(code, brute_force(code)) for code in codes]
+
+
+@pytest.fixture(scope="module")
+def all_cases(cases):
+    codes = [*map(shuffled, WIDE), *(wide_code(seed, 10) for seed in range(200))]
+    return cases + [(code, brute_force(code)) for code in codes]
 
 
 def answers(ask, cases):
@@ -47,21 +64,27 @@ def answers(ask, cases):
     return found
 
 
-@pytest.mark.parametrize("method", COUNTERS.engines)
-def test_counting(method, cases):
-    for size, code, words in answers(lambda code: cd.count(code, method=method), cases):
+@pytest.mark.parametrize("method", ["auto", *COUNTERS.engines])
+def test_counting(method, all_cases):
+    for size, code, words in answers(lambda code: cd.count(code, method=method), all_cases):
         assert size == len(words), code.constraints
 
 
-@pytest.mark.parametrize("method", LISTERS.engines)
-def test_listing(method, cases):
-    for book, code, words in answers(lambda code: cd.codewords(code, method=method), cases):
+@pytest.mark.parametrize("method", ["auto", *COUNTERS.engines])
+def test_weight_distribution(method, all_cases):
+    for found, code, words in answers(lambda code: cd.weight_distribution(code, method=method), all_cases):
+        assert found == np.bincount(words.sum(axis=1), minlength=code.length + 1).tolist(), code.constraints
+
+
+@pytest.mark.parametrize("method", ["auto", *LISTERS.engines])
+def test_listing(method, all_cases):
+    for book, code, words in answers(lambda code: cd.codewords(code, method=method), all_cases):
         assert np.array_equal(book, words), code.constraints
 
 
 @pytest.mark.parametrize("method", RANKERS.engines)
-def test_ranking(method, cases):
-    for encoder, code, words in answers(lambda code: cd.Encoder(code, method=method), cases):
+def test_ranking(method, all_cases):
+    for encoder, code, words in answers(lambda code: cd.Encoder(code, method=method), all_cases):
         numbered = encoder.unrank(range(encoder.size))
         assert np.array_equal(np.unique(numbered, axis=0), words) and encoder.rank(numbered) == [*range(len(words))]
         assert np.array_equal(numbered, cd.Encoder(code).unrank(range(len(words))))
@@ -105,7 +128,7 @@ def planted(seed, length, constraints, slack):
 @pytest.mark.parametrize("seed", range(6))
 def test_counters_agree_past_the_reach_of_brute_force(seed):
     code = planted(seed, 34, 14 + 4 * (seed % 2), slack=seed % 2)
-    methods = ["diagram", "backtracking", *(() if seed % 2 else ("join", "lattice"))]
+    methods = ["diagram", "backtracking", "cover", *(() if seed % 2 else ("join", "lattice"))]
     assert {cd.count(code, method=method) for method in methods} == {cd.count(code)}
 
 
@@ -154,7 +177,7 @@ def test_a_diagrams_fields_hold_their_counts(ones):
 
 
 @pytest.mark.parametrize("length", [63, 64, 65, 127, 128, 129, 255, 256])
-@pytest.mark.parametrize("method", ["diagram", "lattice", "backtracking"])
+@pytest.mark.parametrize("method", ["diagram", "lattice", "backtracking", "cover"])
 def test_listing_at_the_ends_of_limbs(length, method):
     """Three of any five neighbours: the words have period 5."""
     code = cd.ConstraintCode(length, [(range(first, first + 5), 3) for first in range(length - 4)])

@@ -92,6 +92,8 @@ class Formula:
                     [-names[node], literal, zero],
                     [-names[node], -literal, one],
                     [-names[node], zero, one],
+                    [names[node], literal, -zero],  # with these two, each word has one model
+                    [names[node], -literal, -one],
                 ]
         return True
 

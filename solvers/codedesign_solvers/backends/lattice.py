@@ -18,7 +18,7 @@ class Coset(NamedTuple):
 
 def integer_solutions(system: System, budget: Budget) -> Coset | None:
     """Solve an exact system over the integers. None proves that there is no word."""
-    equations = np.vstack([system.incidence().T, -system.low])
+    equations = np.vstack([system.incidence().T, -system.allowed.low])
     quick = system.length * len(system.constraint_points.items) <= ALWAYS_QUICK_REDUCTION
     found = _solve(equations) if quick else in_worker(_solve, equations, budget=budget)
     if found is None:

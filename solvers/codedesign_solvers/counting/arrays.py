@@ -7,15 +7,22 @@ import numpy as np
 
 from codedesign_solvers.core import UNLIMITED, Budget, progress
 from codedesign_solvers.diagrams import Array, ArrayGraph, carry_counts, graph_budget
-from codedesign_solvers.kernels import to_integers
+from codedesign_solvers.kernels import digit_count, from_integers, to_integers
 
 
-def count_array(array: Array, max_states: int, budget: Budget = UNLIMITED) -> int:
-    """Return the number of ways to fill the array, or raise `TooLarge`. Only one layer is kept at a time."""
+def count_array(array: Array, max_states: int, budget: Budget = UNLIMITED, shift: int = 0) -> int:
+    """Return the number of ways to fill the array, or raise `TooLarge`. Only one layer is kept at a time.
+
+    Each 1 multiplies an array's share by 2 ** `shift`.
+    """
     if array.unbalanced:
         return 0
     graph = ArrayGraph(array, budget := graph_budget(budget, max_states))
-    counts = np.ones((1, 1), np.uint32)
+    counts, factors = np.ones((1, 1), np.uint32), graph.binomials
+    if shift:
+        budget.fit("bytes_of_counts", len(factors) * shift * graph.stride / 8)
+        shares = [ways << shift * (choice % graph.stride) for choice, ways in enumerate(to_integers(factors).tolist())]
+        factors = from_integers(shares, digit_count(max(shares)))
     height, (most, fewest) = len(array.rows), array.columns[0]
     halves_alike = len(set(array.rows)) == len(set(array.columns)) == 1 and most == fewest and height > 1
     rows = (height + 1) // 2 if halves_alike else height
@@ -23,9 +30,7 @@ def count_array(array: Array, max_states: int, budget: Budget = UNLIMITED) -> in
         for row in range(rows):
             for _, layer in graph.fill_row(row):
                 size = len(layer.states)
-                counts = carry_counts(
-                    counts, layer.parents, layer.children, size, layer.choices, graph.binomials, budget
-                )
+                counts = carry_counts(counts, layer.parents, layer.children, size, layer.choices, factors, budget)
             if halves_alike and row + 1 == height // 2:
                 bottom = graph.group_sizes(), counts
             advance(1)

@@ -2,14 +2,29 @@
 
 import contextlib
 import math
+from collections import Counter
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
+from typing import Any
 
-from codedesign_solvers.core import Budget, Engine, EngineTable, Postponed, System, TooLarge, require
+import numpy as np
+
+from codedesign_solvers.core import Budget, Constraint, Engine, EngineTable, Postponed, System, TooLarge, require
+from codedesign_solvers.counting import tuning
 from codedesign_solvers.counting.arrays import count_array
+from codedesign_solvers.counting.enumerators import (
+    Polynomial,
+    Sizes,
+    Tally,
+    by_macwilliams,
+    by_substitution,
+    polynomial,
+    power_of_z,
+)
 from codedesign_solvers.counting.layers import count_by_layers
 from codedesign_solvers.counting.orbits import fewest_orbits
-from codedesign_solvers.diagrams import Array, count_layered, count_single, find_plane_array
+from codedesign_solvers.diagrams import Array, count_layered, count_single, find_plane_array, words_by_weight
 from codedesign_solvers.estimation import seems_larger
 from codedesign_solvers.listing import (
     ALGEBRAIC,
@@ -23,95 +38,123 @@ from codedesign_solvers.listing import (
     TreeSearch,
     join_within,
     plan_join,
+    resumed_method,
 )
-from codedesign_solvers.structure import Grid, factors, find_array
-
-MAX_SEARCHED_WORDS = 1e13
-
-_HANDFUL_OF_STATES, _SOME_STATES, _MOST_STATES = 2**12, 2**21, 2**28
-_SYMMETRY_COST = 3e7
-_LARGE_GRAPH_COST = 2e10
-_MANY_LAYERS, _LAYER_COST = 10**5, 3e4
-_SMALL_CUBE = 27
+from codedesign_solvers.structure import Grid, find_array, find_structure, narrowed, quotient, split
 
 
 class _Counting(Problem):
+    """With `sizes`, the answer is the weight enumerator in which a 1 at point p weighs `sizes[p]`."""
+
+    def __init__(self, given: System, budget: Budget, sizes: Sizes = (), signatures: Collection[str] = ()) -> None:
+        super().__init__(given, budget, signatures)
+        self.sizes, self.equal_sizes = sizes, len(set(sizes)) <= 1
+
     @cached_property
     def array(self) -> Array | None:
-        return find_plane_array(self.given, self.budget)
+        return find_plane_array(self.given, self.budget) if self.equal_sizes else None
 
     @cached_property
     def cube(self) -> Grid | None:
-        grid = None if self.system.contradictory else find_array(self.system, self.budget)
+        suits = self.system.plain and not self.system.contradictory and not self.sizes
+        grid = find_array(self.system, self.budget) if suits else None
         return grid if grid and grid.points.ndim > 2 else None
 
     @cached_property
     def block(self) -> Block | None:
-        return None if self.system.contradictory else fewest_orbits(self.system, self.budget)
+        return None if self.system.contradictory else fewest_orbits(self.system, self.budget, self.sizes)
 
     @cached_property
     def first_case(self) -> TreeSearch:
         assert self.block
         case = Problem(Cases(self.system, self.block).remainder(0), self.budget)
         with contextlib.suppress(TooLarge):
-            if case.suits_lattice:
-                return case.lattice
-        return case.backtracker
+            return getattr(case, case.best_search)
+        return case.backtracking
+
+    def counted(self, count: Callable[[Sequence[int]], int]) -> Job:
+        """Answer by an engine that can shift each point's share."""
+        return Counted(by_substitution(count, self.sizes) if self.sizes else count(()))
 
     @cached_property
     def hopeless(self) -> bool:
-        return seems_larger(self.system, MAX_SEARCHED_WORDS, self.budget)
+        return self.system.plain and seems_larger(self.system, tuning.MAX_SEARCHED_WORDS, self.budget)
 
     @property
     def long_and_wide(self) -> bool:
-        return self.system.length > MAX_ALGEBRAIC_LENGTH and not self.ordering.may_fit(_MOST_STATES)
+        return self.system.length > MAX_ALGEBRAIC_LENGTH and not self.ordering.may_fit(tuning.MOST_STATES)
 
     def require_hope(self, budget: Budget) -> None:
         """Refuse before a search without end, or before costly set-up."""
         if (budget.limit("nanoseconds") == math.inf or self.long_and_wide) and self.hopeless:
-            raise TooLarge(f"over {MAX_SEARCHED_WORDS:.0e} words would have to be found one by one")
+            raise TooLarge(f"over {tuning.MAX_SEARCHED_WORDS:.0e} words would have to be found one by one")
 
 
 @dataclass(frozen=True)
 class Counted(Job):
     """A count that needed no parts."""
 
-    size: int
+    size: int | Polynomial
 
-    def count(self, part: int, budget: Budget) -> int:
+    def count(self, part: int, budget: Budget) -> int | Polynomial:
         return self.size
 
 
 class Cases(Job):
     """One smaller system for each orbit of the ways to meet one constraint."""
 
-    def __init__(self, system: System, block: Block) -> None:
-        self._system, self._block, self.parts = system, block, len(block.choices)
+    def __init__(self, system: System, block: Block, sizes: Sizes = ()) -> None:
+        self._system, self._block, self._sizes, self.parts = system, block, sizes, len(block.choices)
 
     def remainder(self, part: int) -> System:
         return self._system.given(dict(zip(self._block.points, self._block.choices[part].tolist(), strict=True)))
 
-    def count(self, part: int, budget: Budget) -> int:
-        return int(self._block.weights[part]) * count_system(self.remainder(part), budget)
+    def count(self, part: int, budget: Budget) -> int | Polynomial:
+        points, choices, orbits = self._block
+        rest = tuple(size for point, size in enumerate(self._sizes) if point not in points)
+        share = int(orbits[part]) * count_system(self.remainder(part), budget, rest)
+        return share * power_of_z(int(np.take(self._sizes, points) @ choices[part])) if self._sizes else share
 
 
 def _array_cost(problem: _Counting) -> float:
     """Only a very long array has so many layers that their overhead matters."""
     assert problem.array
     layers = len(problem.array.rows) * problem.array.width
-    return _LAYER_COST * layers if layers > _MANY_LAYERS else 0
+    return tuning.LAYER_COST * layers if layers > tuning.MANY_LAYERS else 0
 
 
 def _layers_cost(problem: _Counting) -> float:
     """A diagram is quicker on a tiny array, and on a long one with tiny layers."""
     assert problem.cube
     side = max(problem.cube.points.shape)
-    return 0 if problem.system.length > _SMALL_CUBE and side <= _SMALL_CUBE else _SYMMETRY_COST + _LAYER_COST * side**2
+    return (
+        0
+        if problem.system.length > tuning.SMALL_CUBE and side <= tuning.SMALL_CUBE
+        else tuning.SYMMETRY_COST + tuning.LAYER_COST * side**2
+    )
+
+
+def _by_binomials(problem: _Counting, budget: Budget) -> Job:
+    (row,) = problem.given.rows
+    if not problem.sizes:
+        return Counted(count_single(row, budget))
+    terms = dict(zip(row.sums, words_by_weight(len(row.points), row.sums, budget), strict=True))
+    return Counted(polynomial((terms.get(ones, 0) for ones in range(len(row.points) + 1)), problem.sizes[0]))
+
+
+def _by_elimination(problem: _Counting, budget: Budget) -> Job:
+    equations = problem.parities
+    if not equations.solvable or not problem.sizes:
+        return Counted(equations.solvable << len(equations.information))
+    if len(equations.pivots) > len(equations.information):
+        raise TooLarge("the dual code is larger than the code")
+    return Counted(by_macwilliams(equations, problem.sizes[0], budget))
 
 
 def _by_array(problem: _Counting, budget: Budget) -> Job:
-    assert problem.array
-    return Counted(count_array(problem.array, _MOST_STATES, budget))
+    array = problem.array
+    assert array
+    return problem.counted(lambda shifts: count_array(array, tuning.MOST_STATES, budget, *shifts[:1]))
 
 
 def _by_layers(problem: _Counting, budget: Budget) -> Job:
@@ -121,25 +164,25 @@ def _by_layers(problem: _Counting, budget: Budget) -> Job:
 
 def _by_diagram(problem: _Counting, budget: Budget) -> Job:
     """Try a tiny graph at once, a small one when nothing is quick, and a large one when all else is slow."""
-    small = FEW_STATES if problem.algebraic else _SOME_STATES
-    stages = [(SET_UP_COST, _HANDFUL_OF_STATES), (_LARGE_GRAPH_COST, small), (math.inf, _MOST_STATES)]
+    small = FEW_STATES if problem.algebraic else tuning.SOME_STATES
+    stages = [(SET_UP_COST, tuning.HANDFUL_OF_STATES), (tuning.LARGE_GRAPH_COST, small), (math.inf, tuning.MOST_STATES)]
     allowance = budget.limit("nanoseconds")
     next_cost, max_states = next((stage for stage in stages if allowance < stage[0]), stages[-1])
-    doubtful = problem.algebraic or (max_states == _MOST_STATES and problem.long_and_wide)
+    doubtful = problem.algebraic or (max_states == tuning.MOST_STATES and problem.long_and_wide)
     try:
         if doubtful and not problem.ordering.may_fit(max_states):
             raise TooLarge("the layered graph would be too wide")
-        return Counted(count_layered(problem.system, max_states, budget, problem.ordering.points))
+        return problem.counted(partial(count_layered, problem.system, max_states, budget, problem.ordering.points))
     except TooLarge:
-        if max_states == _MOST_STATES:
+        if max_states == tuning.MOST_STATES:
             raise
         raise Postponed(next_cost) from None
 
 
 def _by_join(problem: _Counting, budget: Budget) -> Job:
     plan = problem.join_plan
-    if not plan or plan.steps > _SYMMETRY_COST:
-        require(_SYMMETRY_COST, budget)
+    if not plan or plan.steps > tuning.SYMMETRY_COST:
+        require(tuning.SYMMETRY_COST, budget)
         plan = plan_join(problem.system, problem.block) if problem.block else plan
     return join_within(plan, budget, listing=False)
 
@@ -149,7 +192,7 @@ def _by_orbits(problem: _Counting, budget: Budget) -> Job:
     if not problem.block:
         raise TooLarge("no constraint has symmetries that save work")
     problem.first_case.within(budget, len(problem.block.choices))
-    return Cases(problem.system, problem.block)
+    return Cases(problem.system, problem.block, problem.sizes)
 
 
 def _by_listing(name: str) -> Engine[_Counting, Job]:
@@ -158,9 +201,10 @@ def _by_listing(name: str) -> Engine[_Counting, Job]:
 
     def run(problem: _Counting, budget: Budget) -> Job:
         problem.require_hope(budget)
-        if _SYMMETRY_COST < budget.limit("nanoseconds") < math.inf and problem.block:
+        if name != "linear" and tuning.SYMMETRY_COST < budget.limit("nanoseconds") < math.inf and problem.block:
             raise Postponed(math.inf)
-        return lister.run(problem, budget)
+        job = lister.run(problem, budget)
+        return Tally(job, problem.sizes) if problem.sizes else job
 
     return Engine(name, lister.takes, run, lister.applies, lister.cost)
 
@@ -169,9 +213,15 @@ COUNTERS: EngineTable[_Counting, Job] = EngineTable(
     "counting",
     Engine(
         "binomial",
-        "a single constraint",
-        lambda p, budget: Counted(count_single(p.given.constraints[0], budget)),
-        applies=lambda p: len(p.given.constraints) == 1,
+        "a single constraint whose weights are 1",
+        _by_binomials,
+        applies=lambda p: len(p.given.rows) == 1 and not p.given.weighted and p.equal_sizes,
+    ),
+    Engine(
+        "elimination",
+        "parities alone",
+        _by_elimination,
+        applies=lambda p: not p.given.plain and p.affine and p.equal_sizes,
     ),
     Engine(
         "array",
@@ -189,30 +239,65 @@ COUNTERS: EngineTable[_Counting, Job] = EngineTable(
         cost=_layers_cost,
     ),
     Engine("diagram", "constraints of which few are open at a time", _by_diagram),
-    Engine("join", ALGEBRAIC, _by_join, applies=lambda p: p.algebraic),
-    _by_listing("lattice"),
-    _by_listing("backtracking"),
-    Engine("orbits", "constraints with symmetries", _by_orbits, cost=lambda p: _SYMMETRY_COST),
+    Engine("join", ALGEBRAIC, _by_join, applies=lambda p: p.algebraic and not p.sizes),
+    *map(_by_listing, ("linear", "backtracking", "cover", "lattice")),
+    Engine("orbits", "constraints with symmetries", _by_orbits, cost=lambda p: tuning.SYMMETRY_COST),
     _by_listing("sat"),
 )
 
 
-def choose_counter(component: System, budget: Budget, method: str = "auto") -> Job:
+def connected(system: System, budget: Budget, sizes: Sizes = ()) -> tuple[Any, list[tuple[System, Sizes, int]]]:
+    """Return a factor and the distinct components with their sizes and repeats, shortest first.
+
+    The count, or with `sizes` the weight enumerator, is the product of them all.
+    """
+    reduced = quotient(system)
+    if (parts := split(reduced.system, budget)) is None:
+        return 0, []
+    factor, repeats = 1 << len(parts.free), Counter[tuple[System, Sizes]]()
+    if sizes:
+        sizes = tuple(np.bincount(reduced.variable_of, sizes).astype(int).tolist())
+        free = Counter(sizes[point] for point in parts.free)
+        factor = math.prod(polynomial([1, 1], size) ** times for size, times in free.items())
+    for points, component in parts.components:
+        own = tuple(sizes[point] for point in points) if sizes else ()
+        if len(set(own)) == 1 and (weight := _constant_weight(component, budget)) is not None:
+            factor, own = factor * power_of_z(own[0] * weight), ()
+        repeats[component, own] += 1
+    return factor, sorted(((*key, times) for key, times in repeats.items()), key=lambda each: each[0].length)
+
+
+def _constant_weight(component: System, budget: Budget) -> int | None:
+    """Return the weight of every solution, if a partition into exact constraints or a design's regularity shows one."""
+    exact = System(
+        component.length,
+        tuple(row for row in narrowed(component, budget).rows if row.exact and isinstance(row, Constraint)),
+    )
+    if len(degrees := set(map(len, exact.through))) == 1 and 0 not in degrees:
+        return int(exact.low.sum()) // degrees.pop()
+    return next((int(exact.low[cover].sum()) for cover in find_structure(exact, budget).partitions), None)
+
+
+def choose_counter(
+    component: System, budget: Budget, method: str = "auto", sizes: Sizes = (), signatures: Collection[str] = ()
+) -> Job:
     """Count a component at once where its structure allows, and otherwise return the work, in parts."""
-    return COUNTERS.choose(_Counting(component, budget), budget, method)[1]
+    return COUNTERS.choose(_Counting(component, budget, sizes, signatures), budget, resumed_method(method, signatures))[
+        1
+    ]
 
 
-def second_counter(component: System, budget: Budget, at_most: float) -> tuple[str, Job]:
+def second_counter(component: System, budget: Budget) -> tuple[str, Job]:
     """Return another engine than the one that `choose_counter` picks, or raise `TooLarge`."""
     problem = _Counting(component, budget)
     first, _ = COUNTERS.choose(problem, budget)
-    return COUNTERS.choose(problem, budget, without=[first], at_most=at_most)
+    return COUNTERS.choose(problem, budget, without=[first], at_most=tuning.RECOUNT_COST)
 
 
-def count_system(system: System, budget: Budget) -> int:
-    """Count any system on this thread."""
-    size, components = factors(system, budget)
-    for component, repeats in components:
-        job = choose_counter(component, budget)
-        size *= sum(job.count(part, budget) for part in range(job.parts)) ** repeats
-    return size
+def count_system(system: System, budget: Budget, sizes: Sizes = ()) -> Any:
+    """Count any system on this thread, or with `sizes` return its weight enumerator."""
+    total, components = connected(system, budget, sizes)
+    for component, own, repeats in components:
+        job = choose_counter(component, budget, sizes=own)
+        total *= sum(job.count(part, budget) for part in range(job.parts)) ** repeats
+    return total

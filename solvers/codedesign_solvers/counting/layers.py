@@ -9,16 +9,17 @@ from collections.abc import Iterator
 import numpy as np
 
 from codedesign_solvers.core import Budget, Constraint, System, TooLarge, pack, unpack
+from codedesign_solvers.counting.tuning import (
+    MAX_COMPARISONS,
+    MAX_LAYER_LENGTH,
+    MAX_LAYER_WORDS,
+    MAX_STATES,
+    STATES_A_SLICE,
+)
 from codedesign_solvers.groups import IncidenceGraph, word_orbits
 from codedesign_solvers.kernels import kernel
 from codedesign_solvers.listing import batches
 from codedesign_solvers.structure import Grid
-
-MAX_LAYER_LENGTH = 256
-MAX_LAYER_WORDS = 400_000
-MAX_STATES = 60_000
-_MAX_COMPARISONS = 2**36
-_STATES_A_SLICE = 256
 
 _States = list[tuple[np.ndarray, int]]
 """For each state, the least and the most ones that each column still takes, with shape (2, columns); and a weight."""
@@ -40,9 +41,7 @@ def count_by_layers(system: System, grid: Grid, budget: Budget) -> int:
     states: _States = [(needs, 1)]
     for left in range(len(cells), last, -1):
         merging = left - 1 > last
-        most = min(
-            MAX_STATES * (1 if merging else 16), _MAX_COMPARISONS // max(1, len(words)) // (16 if merging else 1)
-        )
+        most = min(MAX_STATES * (1 if merging else 16), MAX_COMPARISONS // max(1, len(words)) // (16 if merging else 1))
         following: _States = []
         for state in _extensions(states, left, words, graph, budget):
             following.append(state)
@@ -51,9 +50,9 @@ def count_by_layers(system: System, grid: Grid, budget: Budget) -> int:
         states = _merge(following, left, graph, budget) if merging else following
 
     total = 0
-    for start in range(0, len(states), _STATES_A_SLICE):
+    for start in range(0, len(states), STATES_A_SLICE):
         budget.check()
-        chunk, weights = zip(*states[start : start + _STATES_A_SLICE], strict=True)
+        chunk, weights = zip(*states[start : start + STATES_A_SLICE], strict=True)
         fitting = _count_fitting(words.T.copy(), *_forced(np.array(chunk), last)).tolist()
         total += sum(weight * number for weight, number in zip(weights, fitting, strict=True))
     return total

@@ -69,9 +69,9 @@ def _after(need: Need, bit: int, rows_left: int) -> Need | None:
     return (most, fewest) if fewest <= most else None
 
 
-def array_turns(component: System, budget: Budget = UNLIMITED) -> tuple[Array, Array] | None:
+def array_orientations(component: System, budget: Budget = UNLIMITED) -> tuple[Array, Array] | None:
     """Return a component from `split` as a two-dimensional array, if it is one, and then its transpose."""
-    if len(component.through[0]) != 2 or (grid := find_array(component, budget)) is None:
+    if not component.plain or len(component.through[0]) != 2 or (grid := find_array(component, budget)) is None:
         return None
     columns, rows = (
         [(component.constraints[i].high, component.constraints[i].low) for i in axis] for axis in grid.lines
@@ -80,9 +80,9 @@ def array_turns(component: System, budget: Budget = UNLIMITED) -> tuple[Array, A
 
 
 def find_plane_array(component: System, budget: Budget = UNLIMITED) -> Array | None:
-    """Return the turn whose graph seems the smaller."""
-    turns = array_turns(component, budget)
-    return turns and min(turns, key=lambda array: len(array.columns) * array.histograms)
+    """Return the orientation whose graph seems the smaller."""
+    orientations = array_orientations(component, budget)
+    return orientations and min(orientations, key=lambda array: len(array.columns) * array.histograms)
 
 
 class ArrayGraph:

@@ -1,30 +1,39 @@
-"""The layered graph of any system: a layer for each point, and a state for each set of counts of open constraints."""
+"""The layered graph of any system: a layer for each point, and a state for each set of sums of open constraints."""
 
 import heapq
 from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from codedesign_solvers.core import UNLIMITED, Budget, System
-from codedesign_solvers.diagrams.layers import MAX_LAYER, Layer, carry_counts, graph_budget, join, new_edges
+from codedesign_solvers.core import UNLIMITED, AllowedSums, Budget, System, modulus
+from codedesign_solvers.diagrams.layers import Layer, carry_counts, graph_budget, join, new_edges
 from codedesign_solvers.diagrams.ordering import order_points
-from codedesign_solvers.kernels import kernel, to_integers
+from codedesign_solvers.diagrams.tuning import MAX_LAYER
+from codedesign_solvers.kernels import digit_count, from_integers, kernel, next_allowed, to_integers
 from codedesign_solvers.structure import merged
 
 UNIT_FACTORS = np.ones((2, 1), np.uint32)
 """Either bit stands for one word."""
 
 
-def count_layered(system: System, max_states: int, budget: Budget = UNLIMITED, order: np.ndarray | None = None) -> int:
-    """Return the number of solutions, or raise `TooLarge` after `max_states` states. One layer is kept at a time."""
+def count_layered(
+    system: System,
+    max_states: int,
+    budget: Budget = UNLIMITED,
+    order: np.ndarray | None = None,
+    shifts: Sequence[int] = (),
+) -> int:
+    """Return the number of solutions, or raise `TooLarge` after `max_states` states. One layer is kept at a time.
+
+    With `shifts`, a 1 at point p multiplies a solution's share by 2 ** `shifts[p]`.
+    """
     if (system := merged(system)).contradictory:
         return 0
-    order = order_points(system, budget).points if order is None else order
+    points = (order_points(system, budget).points if order is None else order).tolist()
     counts, budget = np.ones((1, 1), np.uint32), graph_budget(budget, max_states)
-    for layer in _layers(system, order.tolist(), budget):
-        counts = carry_counts(
-            counts, layer.parents, layer.children, len(layer.states), layer.choices, UNIT_FACTORS, budget
-        )
+    for point, layer in zip(points, _layers(system, points, budget), strict=False):
+        factors = from_integers([1, 1 << shifts[point]], digit_count(1 << shifts[point])) if shifts else UNIT_FACTORS
+        counts = carry_counts(counts, layer.parents, layer.children, len(layer.states), layer.choices, factors, budget)
     return sum(to_integers(counts).tolist())
 
 
@@ -69,28 +78,53 @@ class LayeredGraph:
 
 
 def _layers(system: System, order: Sequence[int], budget: Budget) -> Iterator[Layer]:
-    """Yield the layers that can be reached from the start. Each open constraint borrows a bit field of the state."""
-    bits = max(1, int(system.high.max(initial=0)).bit_length())
-    left = [len(constraint.points) for constraint in system.constraints]
+    """Yield the layers that can be reached from the start.
+
+    Each open constraint borrows a bit field of the state, for how far its sum is above the least that it could be.
+    """
+    reaches = [row.reach for row in system.rows]
+    moduli = [0] * len(reaches) if system.plain else [modulus(row) for row in system.rows]
+    lows, highs, steps = (column.tolist() for column in system.allowed[:3])
+    tops = (step - 1 if step else high - least for step, high, (least, _) in zip(moduli, highs, reaches, strict=True))
+    bits = max(1, max(tops, default=0).bit_length())
+    left, weights, starts = (
+        [most - least for least, most in reaches],
+        system.point_weights.tolist(),
+        system.point_constraints.starts,
+    )
     fields: dict[int, int] = {}
     spare: list[int] = []
     states = np.zeros((1, 1), np.int64)
     for point in order:
         rules = []
-        for index in system.through[point]:
+        for index, weight in zip(system.through[point], weights[starts[point] : starts[point + 1]], strict=True):
             if index not in fields:
                 fields[index] = heapq.heappop(spare) if spare else len(fields)
-            _, low, high = system.constraints[index]
-            left[index] -= 1
+            left[index] -= abs(weight)
             limb, position = divmod(fields[index], 63 // bits)
             if limb == states.shape[1]:
                 states = np.pad(states, ((0, 0), (0, 1)))
-            rules.append((limb, position * bits, low, high, left[index]))
+            least, gapped = reaches[index][0], -1 if steps[index] == 1 else index
+            rules.append(
+                (
+                    limb,
+                    position * bits,
+                    weight,
+                    lows[index] - least,
+                    highs[index] - least,
+                    left[index],
+                    gapped,
+                    least,
+                    moduli[index],
+                )
+            )
         for index in system.through[point]:
             if not left[index]:
                 heapq.heappush(spare, fields.pop(index))
         parents, choices, reached = new_edges(2 * len(states), states.shape[1])
-        edges = _branch(states, np.array(rules, np.int64).reshape(-1, 5), (1 << bits) - 1, parents, choices, reached)
+        edges = _branch(
+            states, np.array(rules, np.int64).reshape(-1, 9), (1 << bits) - 1, system.allowed, parents, choices, reached
+        )
         layer = join(len(states), parents[:edges], choices[:edges], reached[:edges], budget)
         yield layer
         states = layer.states
@@ -100,12 +134,20 @@ def _layers(system: System, order: Sequence[int], budget: Budget) -> Iterator[La
 
 @kernel
 def _branch(
-    states: np.ndarray, rules: np.ndarray, mask: int, parents: np.ndarray, bits: np.ndarray, reached: np.ndarray
+    states: np.ndarray,
+    rules: np.ndarray,
+    mask: int,
+    allowed: AllowedSums,
+    parents: np.ndarray,
+    bits: np.ndarray,
+    reached: np.ndarray,
 ) -> int:
     """Write an edge for each way to set a point that leaves its constraints within reach; return how many.
 
-    A rule is a constraint's limb, shift, bounds and points left after this one. Counts that meet a constraint whatever
-    follows have the same future, so all become `low`; the field of a closed constraint is cleared.
+    A rule is a constraint's limb and shift; the point's weight; the bounds, and the weight left after this point; and
+    where the sums have gaps, its index, least sum and modulus. Sums that meet a range whatever follows have the same
+    future, so all become `low`; a residue keeps only its remainder; the field of a closed constraint is cleared. A
+    field can overflow only on an edge that is dropped.
     """
     (count, limbs), edges = states.shape, 0
     for parent in range(count):
@@ -114,13 +156,21 @@ def _branch(
                 reached[edges, limb] = states[parent, limb]
             possible = True
             for rule in range(len(rules)):
-                home, shift, left = np.uint64(rules[rule, 0]), rules[rule, 1], rules[rule, 4]
-                low, high = rules[rule, 2], rules[rule, 3]
+                home, shift, weight = np.uint64(rules[rule, 0]), rules[rule, 1], rules[rule, 2]
+                low, high, left, gapped = rules[rule, 3], rules[rule, 4], rules[rule, 5], rules[rule, 6]
                 before = states[parent, home] >> shift & mask
-                ones = before + bit
-                possible &= (low - left <= ones) & (ones <= high)
-                ones = min(ones, low) if ones + left <= high else ones
-                reached[edges, home] += ((ones if left else 0) - before) << shift
+                total = before + weight * bit - min(weight, 0)
+                if gapped < 0:
+                    possible &= (low - left <= total) & (total <= high)
+                    total = min(total, low) if total + left <= high else total
+                elif rules[rule, 8] > 0:
+                    total %= rules[rule, 8]
+                    possible &= (low - total) % rules[rule, 8] <= left
+                else:
+                    lowest = total + rules[rule, 7]
+                    nearest = next_allowed(allowed, gapped, lowest)
+                    possible &= nearest <= lowest + left
+                reached[edges, home] += ((total if left else 0) - before) << shift
             parents[edges], bits[edges] = parent, bit
             edges += possible
     return edges

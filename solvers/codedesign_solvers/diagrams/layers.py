@@ -5,12 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from codedesign_solvers.core import Budget
+from codedesign_solvers.diagrams.tuning import DIGITS_A_SLICE, MAX_COUNT_BYTES, MAX_LAYER
 from codedesign_solvers.kernels import add_product, home_slot, kernel, new_table, probe
-
-MAX_LAYER = 2**23
-"""The most limbs of state in one layer; it bounds the memory of a count, and the wait for Ctrl-C."""
-MAX_COUNT_BYTES = 2**30
-_DIGITS_A_SLICE = 2**25
 
 
 class Layer(NamedTuple):
@@ -88,7 +84,7 @@ def carry_counts(
     """Return for each of `size` targets the sum over its edges of the source's count times `factors[choice]`."""
     room = counts.shape[1] + factors.shape[1] + 1  # the last digit takes the carries of fewer than 2³² edges
     budget.fit("bytes_of_counts", 4 * size * room)
-    sums, step = np.zeros((size, room), np.uint32), 1 + _DIGITS_A_SLICE // (room * factors.shape[1])
+    sums, step = np.zeros((size, room), np.uint32), 1 + DIGITS_A_SLICE // (room * factors.shape[1])
     for first in range(0, len(sources) + 1, step):
         carried = _carry(counts, sources, targets, choices, factors, first, first + step, sums)
         budget.check()

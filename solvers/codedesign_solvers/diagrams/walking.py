@@ -6,54 +6,52 @@ import numpy as np
 
 from codedesign_solvers.core import limb_count, point_masks
 from codedesign_solvers.diagrams.layered import LayeredGraph
+from codedesign_solvers.diagrams.tuning import SUFFIX_LIMBS, WALKED_LIMBS
 from codedesign_solvers.kernels import kernel
-
-_ENDING_LIMBS = 2**17
-_BATCH_LIMBS = 2**22
 
 
 def walk(graph: LayeredGraph, batch: int = 2**16) -> Iterator[np.ndarray]:
     """Yield all words packed, at most `batch` at a time, in lexicographic order of the points `graph.order`.
 
-    The endings of every state in one late layer are listed once. Each path to that layer then gives a run of words.
+    The suffixes of every state in one late layer are listed once. Each path to that layer then gives a run of words.
     """
     if graph.empty:
         return
     limbs = limb_count(graph.length)
     limb_of, bit_of = (by_point[graph.order] for by_point in point_masks(graph.length))
-    cut, ending_starts, endings = graph.length, np.array([0, 0, 1]), np.zeros((1, limbs), np.uint64)
+    cut, suffix_starts, suffixes = graph.length, np.array([0, 0, 1]), np.zeros((1, limbs), np.uint64)
     copied = 0
-    while cut and endings.size <= _ENDING_LIMBS and copied <= 32 * _ENDING_LIMBS:
+    while cut and suffixes.size <= SUFFIX_LIMBS and copied <= 32 * SUFFIX_LIMBS:
         table = graph.tables[cut - 1]
-        longer_starts = np.append(0, np.cumsum(np.diff(ending_starts)[table])[1::2])
-        if longer_starts[-1] * limbs > _BATCH_LIMBS:  # many states may share one child's endings
+        longer_starts = np.append(0, np.cumsum(np.diff(suffix_starts)[table])[1::2])
+        if longer_starts[-1] * limbs > WALKED_LIMBS:  # many states may share one child's suffixes
             break
         cut -= 1
-        endings, ending_starts = _lengthen(ending_starts, endings, table, limb_of[cut], bit_of[cut]), longer_starts
-        copied += endings.size
+        suffixes, suffix_starts = _lengthen(suffix_starts, suffixes, table, limb_of[cut], bit_of[cut]), longer_starts
+        copied += suffixes.size
     starts, children = graph.joined_tables()
     path, word = np.ones(cut + 1, np.int64), np.zeros(limbs, np.uint64)
     depth, used = 0, 0
     while depth >= 0:
-        words = np.empty((max(1, min(batch, _BATCH_LIMBS // limbs)), limbs), np.uint64)
+        words = np.empty((max(1, min(batch, WALKED_LIMBS // limbs)), limbs), np.uint64)
         filled, depth, used = _fill(
-            words, starts, children, limb_of, bit_of, ending_starts, endings, path, word, depth, used
+            words, starts, children, limb_of, bit_of, suffix_starts, suffixes, path, word, depth, used
         )
         yield words[:filled]
 
 
 @kernel
-def _lengthen(starts: np.ndarray, endings: np.ndarray, table: np.ndarray, bit_limb: int, bit: np.uint64) -> np.ndarray:
-    """From the endings of each state in a layer, return those of each state in the layer before."""
+def _lengthen(starts: np.ndarray, suffixes: np.ndarray, table: np.ndarray, bit_limb: int, bit: np.uint64) -> np.ndarray:
+    """From the suffixes of each state in a layer, return those of each state in the layer before."""
     total = 0
     for child in table.reshape(-1):
         total += starts[child + 1] - starts[child]
-    longer, row = np.empty((total, endings.shape[1]), np.uint64), 0
+    longer, row = np.empty((total, suffixes.shape[1]), np.uint64), 0
     for state in range(len(table)):
         for value in range(2):
-            for ending in range(starts[table[state, value]], starts[table[state, value] + 1]):
-                for limb in range(endings.shape[1]):
-                    longer[row, limb] = endings[ending, limb]
+            for suffix in range(starts[table[state, value]], starts[table[state, value] + 1]):
+                for limb in range(suffixes.shape[1]):
+                    longer[row, limb] = suffixes[suffix, limb]
                 longer[row, bit_limb] |= bit * np.uint64(value)
                 row += 1
     return longer
@@ -66,8 +64,8 @@ def _fill(
     children: np.ndarray,
     limb_of: np.ndarray,
     bit_of: np.ndarray,
-    ending_starts: np.ndarray,
-    endings: np.ndarray,
+    suffix_starts: np.ndarray,
+    suffixes: np.ndarray,
     path: np.ndarray,
     word: np.ndarray,
     depth: int,
@@ -75,7 +73,7 @@ def _fill(
 ) -> tuple[int, int, int]:
     """Write the next words; return how many, and the `depth` (-1 at the end) and `used` to go on from.
 
-    `path[: depth + 1]` are the states of the beginning in `word`, and `used` of its endings are already written.
+    `path[: depth + 1]` are the states of the prefix in `word`, and `used` of its suffixes are already written.
     """
     cut, filled = len(path) - 1, 0
     while True:
@@ -85,12 +83,12 @@ def _fill(
             word[limb_of[depth]] |= bit_of[depth] * np.uint64(value)
             depth += 1
             path[depth] = children[row, value]
-        first, end = ending_starts[path[cut]] + used, ending_starts[path[cut] + 1]
+        first, end = suffix_starts[path[cut]] + used, suffix_starts[path[cut] + 1]
         run = min(end - first, len(words) - filled)
         for limb in range(len(word)):
-            beginning = word[limb]
+            prefix = word[limb]
             for offset in range(run):
-                words[np.uint64(filled + offset), limb] = beginning | endings[np.uint64(first + offset), limb]
+                words[np.uint64(filled + offset), limb] = prefix | suffixes[np.uint64(first + offset), limb]
         filled += run
         if first + run < end:
             return filled, depth, used + run

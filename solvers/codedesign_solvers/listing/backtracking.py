@@ -1,31 +1,37 @@
-"""Depth-first search on bitsets with cardinality propagation. It takes any system."""
+"""Depth-first search with propagation of each constraint's least and greatest sum. It takes any system."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
-from codedesign_solvers.core import TOP_BIT, UNLIMITED, Budget, System, pack, point_masks
+from codedesign_solvers.core import TOP_BIT, UNLIMITED, AllowedSums, Budget, Ragged, System, constraint_of, limb_count
 from codedesign_solvers.diagrams import order_points, order_v1
-from codedesign_solvers.kernels import inline, kernel, leading_zeros, popcount
-from codedesign_solvers.listing.jobs import BATCH_LIMBS, TreeSearch
+from codedesign_solvers.kernels import kernel, next_allowed
+from codedesign_solvers.listing.jobs import TreeSearch, split_levels
+from codedesign_solvers.listing.tuning import BATCH_LIMBS
+from codedesign_solvers.structure import ParityEquations, implied_parity
+
+_FREE = -1
 
 
 class _Tables(NamedTuple):
-    piece_starts: np.ndarray
-    """Constraint c is the pieces `piece_starts[c]` to `piece_starts[c + 1]`, each some bits of one limb."""
-    piece_limbs: np.ndarray
-    piece_bits: np.ndarray
-    low: np.ndarray
-    high: np.ndarray
-    holder_starts: np.ndarray
-    holders: np.ndarray
+    members: Ragged
+    member_weights: np.ndarray
+    holders: Ragged
+    holder_weights: np.ndarray
+    allowed: AllowedSums
+    heaviest: np.ndarray
+    """Each constraint's greatest absolute weight."""
     order: np.ndarray
 
 
 class _State(NamedTuple):
-    ones: np.ndarray
-    free: np.ndarray
+    values: np.ndarray
+    word: np.ndarray
+    least: np.ndarray
+    most: np.ndarray
+    """Each constraint's reach, given the examined points."""
     trail: np.ndarray
     """The assigned points, in order."""
     trail_marks: np.ndarray
@@ -33,7 +39,7 @@ class _State(NamedTuple):
     positions: np.ndarray
     """For each decision, where its point stands in the branching order."""
     cursor: np.ndarray
-    """Decisions made (-1 at the end), points assigned, and points whose constraints were looked at (-1 at first)."""
+    """Decisions made (-1 at the end), points assigned, and points examined (-1 at first)."""
 
 
 class Backtracker(TreeSearch):
@@ -42,101 +48,115 @@ class Backtracker(TreeSearch):
     NANOSECONDS_A_STEP = 4
 
     def __init__(self, system: System, budget: Budget = UNLIMITED) -> None:
-        self._length = system.length
-        super().__init__(system.length - len(system.constraints) // 2)
-        starts, points = system.constraint_points
-        limbs, bits = (by_point[points] for by_point in point_masks(system.length))
-        owners = np.repeat(np.arange(len(system.constraints)), np.diff(starts))
-        firsts = np.flatnonzero(np.diff(owners, prepend=-1) | np.diff(limbs, prepend=-1))
-        pieces = np.searchsorted(firsts, starts), limbs[firsts], np.bitwise_or.reduceat(bits, firsts)
+        self._levels = split_levels(system.length - len(system.rows) // 2)
+        self.parts = 2**self._levels
         order = order_points(system, budget, order_v1).points  # journals hold parts of the tree in this order
-        self._tables = _Tables(*pieces, system.low, system.high, *system.point_constraints, order)
+        if sum(implied_parity(row) is not None and not row.exact for row in system.rows) > 1:
+            system = _with_reduced_parities(system, order, budget)
+        self._reaches = np.array([row.reach for row in system.rows], np.int64).reshape(-1, 2).T
+        heaviest = np.array([max(map(abs, row.weights), default=0) for row in system.rows], np.int64)
+        sides = system.constraint_points, system.constraint_weights, system.point_constraints, system.point_weights
+        self._tables = _Tables(*sides, system.allowed, heaviest, order)
 
     def slices(self, part: int, steps: int) -> Iterator[np.ndarray]:
-        free = pack(np.ones((1, self._length), np.uint8))[0]
-        trail, trail_marks, positions = np.zeros((3, self._length), np.int64)
-        state = _State(np.zeros_like(free), free, trail, trail_marks, positions, np.array([0, 0, -1]))
-        found = np.empty((max(1, BATCH_LIMBS // len(free)), len(free)), np.uint64)
+        length = len(self._tables.order)
+        values, word = np.full(length, _FREE, np.int8), np.zeros(limb_count(length), np.uint64)
+        (least, most), (trail, trail_marks, positions) = self._reaches.copy(), np.zeros((3, length), np.int64)
+        state = _State(values, word, least, most, trail, trail_marks, positions, np.array([0, 0, -1]))
+        found = np.empty((max(1, BATCH_LIMBS // len(word)), len(word)), np.uint64)
         while state.cursor[0] >= 0:
-            yield found[: _search(self._tables, state, part, self.split_levels, steps, found)].copy()
+            yield found[: _search(self._tables, state, part, self._levels, steps, found)].copy()
 
 
-@inline
-def _bit(point: int) -> np.uint64:
-    return TOP_BIT >> np.uint64(point & 63)
+def _with_reduced_parities(system: System, order: np.ndarray, budget: Budget) -> System:
+    """Add the parities in echelon form for this order. Propagation then misses nothing that they imply."""
+    equations = ParityEquations(system.reordered(order), budget)
+    rows = [] if equations.solvable else [constraint_of({}, (1,))]
+    for check in equations.checks:
+        points = order[np.flatnonzero(check[:-1])].tolist()
+        rows.append(constraint_of(dict.fromkeys(points, 1), range(check[-1], len(points) + 1, 2)))
+    return System(system.length, (*rows, *system.rows)).distinct()
 
 
 @kernel
-def _search(tables: _Tables, state: _State, part: int, split_levels: int, steps: int, found: np.ndarray) -> int:
-    """Go on from `state` for about `steps` looks at a piece, and return how many words were put in `found`.
+def _search(tables: _Tables, state: _State, part: int, levels: int, steps: int, found: np.ndarray) -> int:
+    """Go on from `state` for about `steps` looks at a constraint, and return how many words were put in `found`.
 
     Every constraint through an assigned point is looked at before the next decision, so a word with no free point
-    meets them all. The first `split_levels` decisions spell `part`; a word that needs fewer belongs to the part whose
-    other bits are 0.
+    meets them all. A point is forced where its weight would carry a sum past what is allowed. Sums stay within a
+    constraint's reach, which fits 61 bits. The first `levels` decisions spell `part`; a word that needs fewer belongs
+    to the part whose other bits are 0.
     """
-    piece_starts, piece_limbs, piece_bits, low, high, holder_starts, holders, order = tables
-    ones, free, trail, trail_marks, positions, cursor = state
+    (member_starts, members), member_weights, (holder_starts, holders), holder_weights, allowed, heaviest, order = (
+        tables
+    )
+    values, word, least, most, trail, trail_marks, positions, cursor = state
+    low, high, step = allowed.low, allowed.high, allowed.step
     depth, assigned, examined = cursor
     words = checks = 0
     while depth >= 0 and words < len(found) and checks < steps:
         consistent = True
         while consistent and examined < assigned:
-            at_root = examined < 0
-            first = 0 if at_root else holder_starts[trail[examined]]
-            last = len(low) if at_root else holder_starts[trail[examined] + 1]
+            at_root, point = examined < 0, np.uint64(trail[max(examined, 0)])
+            first, last = (0, len(low)) if at_root else (holder_starts[point], holder_starts[point + np.uint64(1)])
             examined += 1
-            checks += 1
-            for slot in range(first, last):
-                constraint = slot if at_root else holders[slot]
-                least = most = 0
-                checks += piece_starts[constraint + 1] - piece_starts[constraint]
-                for piece in range(piece_starts[constraint], piece_starts[constraint + 1]):
-                    limb = piece_limbs[piece]
-                    least += popcount(ones[limb] & piece_bits[piece])
-                    most += popcount((ones[limb] | free[limb]) & piece_bits[piece])
-                if least > high[constraint] or most < low[constraint]:
-                    consistent = False
-                    break
-                if least < most and (least == high[constraint] or most == low[constraint]):
-                    for piece in range(piece_starts[constraint], piece_starts[constraint + 1]):
-                        limb = piece_limbs[piece]
-                        forced = free[limb] & piece_bits[piece]
-                        free[limb] ^= forced
-                        if most == low[constraint]:
-                            ones[limb] |= forced
-                        while forced:
-                            trail[assigned] = 64 * limb + leading_zeros(forced)
-                            forced ^= _bit(trail[assigned])
+            checks += 1 + last - first
+            for slot in range(np.uint64(first), np.uint64(last)):
+                constraint = slot if at_root else np.uint64(holders[slot])
+                if not at_root:
+                    change = holder_weights[slot] if values[point] else -holder_weights[slot]
+                    least[constraint] += max(change, 0)
+                    most[constraint] += min(change, 0)
+                bottom, top = least[constraint], most[constraint]
+                rise, fall = min(high[constraint], top) - bottom, top - max(low[constraint], bottom)
+                if step[constraint] != 1:
+                    fall = top - next_allowed(allowed, constraint, bottom)
+                    rise = rise if next_allowed(allowed, constraint, bottom + 1) <= top else 0
+                if min(rise, fall) >= heaviest[constraint]:
+                    continue
+                consistent &= min(rise, fall) >= 0 and low[constraint] <= high[constraint]
+                if consistent and bottom < top:
+                    checks += (member_starts[constraint + np.uint64(1)] - member_starts[constraint]) >> 2
+                    for member in range(
+                        np.uint64(member_starts[constraint]), np.uint64(member_starts[constraint + np.uint64(1)])
+                    ):
+                        other, weight = np.uint64(members[member]), member_weights[member]
+                        if values[other] == _FREE and abs(weight) > min(rise, fall):
+                            values[other], trail[assigned] = (weight < 0) == (abs(weight) > rise), other
                             assigned += 1
+            if not at_root and values[point]:
+                word[point >> np.uint64(6)] ^= TOP_BIT >> (point & np.uint64(63))
 
         if consistent and assigned < len(order):
             position = positions[depth - 1] + 1 if depth else 0
-            while not free[order[position] >> 6] & _bit(order[position]):
+            while values[order[position]] != _FREE:
                 position += 1
             positions[depth], trail_marks[depth] = position, assigned
-            value = part >> (split_levels - 1 - depth) & 1 if depth < split_levels else 0
+            value = part >> (levels - 1 - depth) & 1 if depth < levels else 0
         else:
-            if consistent and (depth >= split_levels or part % (1 << (split_levels - depth)) == 0):
-                for limb in range(len(ones)):
-                    found[words, limb] = ones[limb]
+            if consistent and (depth >= levels or part % (1 << (levels - depth)) == 0):
+                for limb in range(len(word)):
+                    found[words, limb] = word[limb]
                 words += 1
             depth -= 1
-            while depth >= split_levels and ones[trail[trail_marks[depth]] >> 6] & _bit(trail[trail_marks[depth]]):
+            while depth >= levels and values[trail[trail_marks[depth]]]:
                 depth -= 1
-            if depth < split_levels:
+            if depth < levels:
                 depth = -1
                 break
             for undone in range(trail_marks[depth], assigned):
-                free[trail[undone] >> 6] |= _bit(trail[undone])
-                ones[trail[undone] >> 6] &= ~_bit(trail[undone])
+                point = np.uint64(trail[undone])
+                if undone < examined:
+                    for slot in range(np.uint64(holder_starts[point]), np.uint64(holder_starts[point + np.uint64(1)])):
+                        change = holder_weights[slot] if values[point] else -holder_weights[slot]
+                        least[np.uint64(holders[slot])] -= max(change, 0)
+                        most[np.uint64(holders[slot])] -= min(change, 0)
+                    word[point >> np.uint64(6)] &= ~(TOP_BIT >> (point & np.uint64(63)))
+                values[point] = _FREE
             assigned = examined = trail_marks[depth]
             value = 1
 
-        point = order[positions[depth]]
-        free[point >> 6] ^= _bit(point)
-        if value:
-            ones[point >> 6] |= _bit(point)
-        trail[assigned] = point
+        values[order[positions[depth]]], trail[assigned] = value, order[positions[depth]]
         assigned += 1
         depth += 1
     cursor[0], cursor[1], cursor[2] = depth, assigned, examined

@@ -1,7 +1,8 @@
 """The table of listing engines. The clock plays no part in the choice, so the order of the words is repeatable."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Collection, Iterator
+from typing import Any
 
 import numpy as np
 
@@ -11,16 +12,15 @@ from codedesign_solvers.diagrams import LayeredGraph, walk
 from codedesign_solvers.listing.by_sat import SatLister
 from codedesign_solvers.listing.jobs import Lister
 from codedesign_solvers.listing.joining import join_within
+from codedesign_solvers.listing.linear import LinearLister
 from codedesign_solvers.listing.problem import ALGEBRAIC, Problem
-
-SET_UP_COST = 1e7
-FEW_STATES, _MANY_STATES = 2**19, 2**22
-_MAX_LAYERS = 4096
+from codedesign_solvers.listing.tuning import BATCH_LIMBS, FEW_STATES, MANY_STATES, MAX_LAYERS, SET_UP_COST
+from codedesign_solvers.structure import Quotient, quotient
 
 
 class _Walker(Lister):
     def __init__(self, problem: Problem, budget: Budget) -> None:
-        max_states = FEW_STATES if problem.algebraic else _MANY_STATES
+        max_states = FEW_STATES if problem.algebraic else MANY_STATES
         if problem.algebraic and not problem.ordering.may_fit(max_states):
             raise TooLarge("the layered graph would be too wide")
         self._graph = LayeredGraph(problem.system, max_states, budget, order=problem.ordering.points)
@@ -31,29 +31,53 @@ class _Walker(Lister):
             yield batch
 
 
+class _Lifted(Lister):
+    """Lists a quotient, and gives back full words."""
+
+    def __init__(self, lister: Lister, reduced: Quotient) -> None:
+        self._lister, self._quotient, self.parts = lister, reduced, lister.parts
+
+    @property
+    def signature(self) -> str:
+        return self._lister.signature
+
+    def words(self, part: int, budget: Budget) -> Iterator[np.ndarray]:
+        return (
+            self._quotient.lifted(words)
+            for batch in self._lister.words(part, budget)
+            for words in np.array_split(batch, 1 + len(batch) * len(self._quotient.variable_of) // (64 * BATCH_LIMBS))
+        )
+
+
+def _search(name: str, takes: str, applies: Callable[[Problem], Any]) -> Engine[Problem, Lister]:
+    return Engine(
+        name,
+        takes,
+        lambda p, budget: getattr(p, name).within(budget),
+        applies,
+        cost=lambda p: SET_UP_COST if p.best_search == name else math.inf,
+    )
+
+
 LISTERS: EngineTable[Problem, Lister] = EngineTable(
     "listing",
+    Engine(
+        "linear",
+        "parities, with any other constraints",
+        lambda p, budget: LinearLister(p.system, p.parities, budget),
+        lambda p: p.has_parities,
+    ),
     Engine("join", ALGEBRAIC, lambda p, budget: join_within(p.join_plan, budget), lambda p: p.algebraic),
     Engine(
         "diagram",
-        f"constraints on at most {_MAX_LAYERS:,} points, few of which are open at a time",
+        f"constraints on at most {MAX_LAYERS:,} points, few of which are open at a time",
         _Walker,
-        applies=lambda p: p.given.length <= _MAX_LAYERS,
+        applies=lambda p: p.given.length <= MAX_LAYERS,
         cost=lambda p: SET_UP_COST,
     ),
-    Engine(
-        "lattice",
-        ALGEBRAIC,
-        lambda p, budget: p.lattice.within(budget),
-        applies=lambda p: p.algebraic,
-        cost=lambda p: SET_UP_COST if p.suits_lattice else math.inf,
-    ),
-    Engine(
-        "backtracking",
-        "any constraints",
-        lambda p, budget: p.backtracker.within(budget),
-        cost=lambda p: math.inf if p.suits_lattice else SET_UP_COST,
-    ),
+    _search("backtracking", "any constraints", lambda p: True),
+    _search("cover", "weights of 1 on a few thousand points", lambda p: p.fits_bitsets),
+    _search("lattice", ALGEBRAIC, lambda p: p.algebraic),
     Engine(
         "sat",
         "constraints whose clauses fit in memory",
@@ -63,9 +87,21 @@ LISTERS: EngineTable[Problem, Lister] = EngineTable(
     ),
 )
 
+_METHOD_OF = {"Backtracker": "backtracking", "LatticeLister": "lattice", "Joiner": "join", "Cases": "orbits"}
 
-def choose_lister(system: System, budget: Budget = UNLIMITED, method: str = "auto") -> Lister:
-    return LISTERS.choose(Problem(system, budget), budget, method)[1]
+
+def resumed_method(method: str, signatures: Collection[str]) -> str:
+    """Return the engine whose parts a journal holds, since the default may since have become another."""
+    written = [_METHOD_OF.get(signature.split("/")[0], "auto") for signature in signatures]
+    return written[0] if method == "auto" and written else method
+
+
+def choose_lister(
+    system: System, budget: Budget = UNLIMITED, method: str = "auto", signatures: Collection[str] = ()
+) -> Lister:
+    reduced = quotient(system)
+    _, lister = LISTERS.choose(Problem(reduced.system, budget, signatures), budget, resumed_method(method, signatures))
+    return lister if reduced.system is system else _Lifted(lister, reduced)
 
 
 def batches(system: System, budget: Budget = UNLIMITED, method: str = "auto") -> Iterator[np.ndarray]:

@@ -1,37 +1,45 @@
 """Some of the solutions, where listing them all may never end."""
 
+import contextlib
 from collections.abc import Iterator
 from itertools import cycle, product
 
 import numpy as np
 
 from codedesign_solvers.backends import suits_sat
-from codedesign_solvers.core import Budget, System, pack
+from codedesign_solvers.core import Budget, System, TooLarge, pack
 from codedesign_solvers.estimation import Swarm
+from codedesign_solvers.listing import tuning
 from codedesign_solvers.listing.by_sat import SatLister
 from codedesign_solvers.listing.engines import batches
-from codedesign_solvers.structure import split
-
-_PATIENCE_SLICES = 40
-_ENOUGH_WORDS = 1000
-_FIRST_PARTICLES, _MOST_PARTICLES, _POINTS_A_DRAW = 64, 2**15, 4096
+from codedesign_solvers.listing.problem import Problem
+from codedesign_solvers.structure import quotient, split
 
 
 def eager_batches(system: System, budget: Budget) -> Iterator[np.ndarray]:
-    """Yield all solutions like `batches`, but if few come, interleave it with sampling and SAT."""
+    """Yield all solutions like `batches`, but if few come, add a pruned lattice search, sampling and SAT."""
     searched, given, words = batches(system, budget), [], 0
     for batch in searched:
         yield batch
         given.append(batch)
         words += len(batch)
-        if words > _ENOUGH_WORDS:
+        if words > tuning.ENOUGH_WORDS:
             yield from searched
-        elif len(given) > _PATIENCE_SLICES:
-            sources = [_sampled(system, budget), searched]
-            if suits_sat(system):
-                sources.append(SatLister(system).words(0, budget))
-            yield from _round_robin(sources, np.concatenate(given))
+        elif len(given) > tuning.PATIENCE_SLICES:
+            yield from _round_robin([*_other_sources(system, budget), searched], np.concatenate(given))
             return
+
+
+def _other_sources(system: System, budget: Budget) -> list[Iterator[np.ndarray]]:
+    reduced = quotient(system)
+    problem, sources = Problem(reduced.system, budget), []
+    if problem.best_search == "lattice":
+        with contextlib.suppress(TooLarge):
+            sources.append(problem.lattice.likeliest_first(budget))
+    if not (sources and problem.system.weighted):  # neither of these has a chance against weighted equations
+        sources += [_sampled(problem.system, budget)] if problem.system.plain else []
+        sources += [SatLister(problem.system).words(0, budget)] if suits_sat(problem.system) else []
+    return [map(reduced.lifted, source) for source in sources]
 
 
 def _sampled(system: System, budget: Budget) -> Iterator[np.ndarray]:
@@ -40,13 +48,13 @@ def _sampled(system: System, budget: Budget) -> Iterator[np.ndarray]:
     if parts is None:
         return
     swarms = [(points, Swarm(component, budget)) for points, component in parts.components]
-    particles = _FIRST_PARTICLES
+    particles = tuning.FIRST_PARTICLES
     while True:
-        words = random.integers(0, 2, (max(1, _POINTS_A_DRAW // system.length), system.length), np.uint8)
+        words = random.integers(0, 2, (max(1, tuning.POINTS_A_DRAW // system.length), system.length), np.uint8)
         for row, (points, swarm) in product(range(len(words)), swarms):
             word = swarm.run(min(particles, swarm.max_particles), random, budget).word
             if word is None:
-                words, particles = words[:row], min(2 * particles, _MOST_PARTICLES)
+                words, particles = words[:row], min(2 * particles, tuning.MOST_PARTICLES)
                 break
             words[row, points] = word
         yield pack(words)

@@ -3,16 +3,13 @@
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
-from typing import ClassVar, Self
+from itertools import islice
+from typing import Any, ClassVar, Self
 
 import numpy as np
 
 from codedesign_solvers.core import Budget, Postponed
-
-BATCH_LIMBS = 2**17
-"""About how many limbs a batch holds."""
-
-_NANOSECONDS_A_SLICE = 10**7
+from codedesign_solvers.listing.tuning import MOST_PARTS, NANOSECONDS_A_PART, NANOSECONDS_A_SLICE
 
 
 class Job(ABC):
@@ -29,8 +26,8 @@ class Job(ABC):
         return f"{type(self).__name__}/{self.parts}"
 
     @abstractmethod
-    def count(self, part: int, budget: Budget) -> int:
-        """Return this part's share of the number of solutions."""
+    def count(self, part: int, budget: Budget) -> Any:
+        """Return this part's share of the number of solutions, or of their weight enumerator."""
 
 
 class Lister(Job):
@@ -44,30 +41,37 @@ class Lister(Job):
         return sum(map(len, self.words(part, budget)))
 
 
+def split_levels(freedom: int) -> int:
+    """Return how many top decisions choose the part, in a search with about that many in all. Journals rely on it."""
+    return min(max((freedom - 18) // 3, 0), 7)
+
+
 class TreeSearch(Lister):
-    """A depth-first search whose top decisions choose the part. Small trees stay whole."""
+    """A depth-first search whose parts are subtrees. Small trees stay whole."""
 
     NANOSECONDS_A_STEP: ClassVar[int]
-
-    def __init__(self, freedom: int) -> None:
-        self.split_levels = min(max((freedom - 18) // 3, 0), 7)
-        self.parts = 2**self.split_levels
 
     @abstractmethod
     def slices(self, part: int, steps: int) -> Iterator[np.ndarray]:
         """Yield what each further `steps` steps find."""
 
     def words(self, part: int, budget: Budget) -> Iterator[np.ndarray]:
-        for batch in self.slices(part, _NANOSECONDS_A_SLICE // self.NANOSECONDS_A_STEP):
+        for batch in self.slices(part, NANOSECONDS_A_SLICE // self.NANOSECONDS_A_STEP):
             yield batch
             budget.check()
+
+    def _share_out(self) -> None:
+        """Cut the search into the most parts, unless one of them is over at once. `slices` must deal them evenly."""
+        self.parts = MOST_PARTS
+        if len(list(islice(self.slices(0, NANOSECONDS_A_PART // self.NANOSECONDS_A_STEP), 2))) < 2:
+            self.parts = 1
 
     def within(self, budget: Budget, copies: int = 1) -> Self:
         """Give way to other engines unless that many such searches seem to fit, judging by the first part."""
         if (allowance := budget.limit("nanoseconds")) == math.inf:
             return self
         share = 2 * allowance / copies / self.parts
-        slices = math.ceil(share / _NANOSECONDS_A_SLICE)
+        slices = math.ceil(share / NANOSECONDS_A_SLICE)
         for taken, _ in enumerate(self.slices(0, 1 + int(share / slices) // self.NANOSECONDS_A_STEP)):
             budget.check()
             if taken == slices:

@@ -8,13 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from codedesign_solvers.core import Constraint, System
+from codedesign_solvers.core import Constraint, Row, Sums, System
+from codedesign_solvers.listing.tuning import BUCKET_ENTRIES, MAX_BLOCK, MAX_LIST, TABLE_ENTRIES
 
-MAX_LIST = 2**23
 _MAX_MODULUS = 2**16 - 1
-_MAX_BLOCK = 2**14
-_TABLE_ENTRIES = 16384
-_BUCKET_ENTRIES = 48
 
 
 class Block(NamedTuple):
@@ -25,25 +22,29 @@ class Block(NamedTuple):
     """How many times a word counts, by its choice here."""
 
     @classmethod
-    def of(cls, constraint: Constraint) -> "Block | None":
-        """Return every way to meet a constraint, or None if there are too many."""
-        points, low, high = constraint
-        if len(points) > 64 or sum(math.comb(len(points), ones) for ones in range(low, high + 1)) > _MAX_BLOCK:
+    def of(cls, constraint: Row) -> "Block | None":
+        """Return every way to meet a constraint, or None if there are too many or it has weights."""
+        points, sums = constraint.points, constraint.sums
+        if (
+            len(points) > 64
+            or set(constraint.weights) - {1}
+            or sum(math.comb(len(points), ones) for ones in sums) > MAX_BLOCK
+        ):
             return None
-        choices = _choices(len(points), low, high)
+        choices = _choices(len(points), sums)
         return cls(points, choices, np.ones(len(choices), np.int64))
 
 
 @functools.lru_cache(64)
-def _choices(size: int, low: int, high: int) -> np.ndarray:
-    chosen = [set(ones) for weight in range(low, high + 1) for ones in combinations(range(size), weight)]
+def _choices(size: int, sums: Sums) -> np.ndarray:
+    chosen = [set(ones) for weight in sums for ones in combinations(range(size), weight)]
     return np.array([[point in ones for point in range(size)] for ones in chosen], np.uint8).reshape(-1, size)
 
 
 def plan_join(system: System, first: Block | None = None) -> "JoinPlan | None":
     """Cover an exact system by disjoint constraints, after `first`, and single points. None if it is infeasible."""
     blocks, covered = ([first], set(first.points)) if first else ([], set())
-    for constraint in [*system.constraints, *(Constraint((point,), 0, 1) for point in range(system.length))]:
+    for constraint in [*system.rows, *(Constraint((point,), 0, 1) for point in range(system.length))]:
         if covered.isdisjoint(constraint.points) and (block := Block.of(constraint)):
             covered.update(block.points)
             blocks.append(block)
@@ -77,13 +78,14 @@ class JoinPlan:
         self.pairs = _size(self.stored) + _size(self.sought)
         guaranteed = {(block.points, *np.unique(block.choices.sum(axis=1)).tolist()) for block in blocks}
         self.point_values, self.target, span = [0] * system.length, 0, 1
-        for points, ones, _ in system.constraints:
-            if (points, ones) not in guaranteed:
-                for point in points:
-                    self.point_values[point] += span
-                self.target += ones * span
-                span *= max(ones, len(points) - ones) + 1
-        least = max(_size(self.stored) // _TABLE_ENTRIES, (span >> 64) + 1)
+        for row in system.rows:
+            (lowest, highest), total = row.reach, row.sums[0]
+            if (row.points, total) not in guaranteed or set(row.weights) != {1}:
+                for point, weight in zip(row.points, row.weights, strict=True):
+                    self.point_values[point] += weight * span
+                self.target += total * span
+                span *= max(total - lowest, highest - total) + 1
+        least = max(_size(self.stored) // TABLE_ENTRIES, (span >> 64) + 1)
         # A modulus that shares a factor with a radix would leave the residues badly spread.
         self.modulus = next(m for m in count(least) if math.gcd(m, 2 * span) == 1)
         lists = [_size(half) for side in (self.stored, self.sought) for half in self.halves(side)]
@@ -95,6 +97,6 @@ class JoinPlan:
         """Return a side's outer and inner blocks. Long inner buckets are quick to scan; weights go outside."""
         side = sorted(side, key=lambda block: block.weights.max())
         plain = sum(block.weights.max() == 1 for block in side)
-        inner = next((n for n in range(plain) if _size(side[:n]) >= _BUCKET_ENTRIES * self.modulus), plain)
+        inner = next((n for n in range(plain) if _size(side[:n]) >= BUCKET_ENTRIES * self.modulus), plain)
         inner -= _size(side[:inner]) > MAX_LIST
         return side[inner:], side[:inner]

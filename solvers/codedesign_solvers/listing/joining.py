@@ -16,10 +16,10 @@ import numpy as np
 
 from codedesign_solvers.core import GOLDEN_RATIO, Budget, TooLarge, pack, require
 from codedesign_solvers.kernels import inline, kernel, prefetch
-from codedesign_solvers.listing.jobs import BATCH_LIMBS, Lister
-from codedesign_solvers.listing.join_plan import MAX_LIST, Block, JoinPlan
+from codedesign_solvers.listing.jobs import Lister
+from codedesign_solvers.listing.join_plan import Block, JoinPlan
+from codedesign_solvers.listing.tuning import BATCH_LIMBS, MAX_LIST, MOST_PARTS, PAIRS_A_SLICE
 
-_PAIRS_A_SLICE = 2**24
 _ONE, _HALF, _PLACE = np.uint64(1), np.uint64(32), np.uint64(63)
 
 
@@ -40,12 +40,12 @@ class Joiner(Lister):
 
     def __init__(self, plan: JoinPlan, listing: bool = True) -> None:
         self._plan, self._listing = plan, listing
-        self.parts = min(plan.modulus, 1 + plan.pairs // _PAIRS_A_SLICE, 128)
+        self.parts = min(plan.modulus, 1 + plan.pairs // PAIRS_A_SLICE, MOST_PARTS)
         self._stored = self._side(plan.stored, sign=1, constant=0)
         self._sought = self._side(plan.sought, sign=-1, constant=plan.target)
         stored, sought = (len(s.outer_keys) * int(np.diff(s.inner_starts).max()) for s in (self._stored, self._sought))
-        most_a_slice = stored * (sought + _PAIRS_A_SLICE) * int(self._sought.outer_weights.max())
-        if stored > MAX_LIST or sought > 16 * _PAIRS_A_SLICE or most_a_slice >= 2**63:
+        most_a_slice = stored * (sought + PAIRS_A_SLICE) * int(self._sought.outer_weights.max())
+        if stored > MAX_LIST or sought > 16 * PAIRS_A_SLICE or most_a_slice >= 2**63:
             raise TooLarge("too many choices share their sums for a join to fit in memory")
 
     def __reduce__(self) -> tuple[Callable[[bytes], "Joiner"], tuple[bytes]]:
@@ -142,7 +142,7 @@ def _join(stored: _Side, sought: _Side, cursor: np.ndarray, end: int, found: np.
     `cursor` is the residue, the sought outer item, and how many of that item's words are already given.
     """
     total, pairs = 0, np.int64(0)
-    while cursor[0] < end and pairs < _PAIRS_A_SLICE:
+    while cursor[0] < end and pairs < PAIRS_A_SLICE:
         residue, entries = cursor[0], np.int64(0)
         for outer in range(len(stored.outer_keys)):
             first, last = _bucket(stored, outer, residue)

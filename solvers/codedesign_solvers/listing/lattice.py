@@ -13,17 +13,23 @@ Each word found is then checked in integers, so no false one is kept.
 """
 
 import zlib
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 import numpy as np
 
 from codedesign_solvers.backends import integer_solutions
-from codedesign_solvers.core import UNLIMITED, Budget, Ragged, System, TooLarge, pack
+from codedesign_solvers.core import UNLIMITED, Budget, Ragged, System, TooLarge, pack, unpack
 from codedesign_solvers.kernels import float_kernel, inline, popcount
-from codedesign_solvers.listing.jobs import BATCH_LIMBS, TreeSearch
+from codedesign_solvers.listing.jobs import TreeSearch, split_levels
+from codedesign_solvers.listing.reduction import reduced_solutions
+from codedesign_solvers.listing.tuning import BATCH_LIMBS, NANOSECONDS_A_SLICE, PRUNING_EXPONENTS, SHARED_NODES
 
 _VECTOR_LANES = 64
+
+Share = tuple[int, int, int, int]
+"""Which nodes are searched: the number of top coefficients whose parities spell the part, as in journals of the
+first release; the part; the number of parts; and the level whose nodes are dealt to them in turn."""
 
 
 class _Tables(NamedTuple):
@@ -48,16 +54,21 @@ class _State(NamedTuple):
     """Where y stands along each level's direction when that level's coefficient is 0."""
     headings: np.ndarray
     """+1 while a level's coefficient walks up from the centre, then -1 while it walks down; 0 before it starts."""
-    level: np.ndarray
+    cursor: np.ndarray
+    """The level, and how many nodes of the shared level were reached."""
 
 
 class LatticeLister(TreeSearch):
     NANOSECONDS_A_STEP = 18
 
-    def __init__(self, system: System, budget: Budget = UNLIMITED) -> None:
-        coset = integer_solutions(system, budget)
+    def __init__(self, system: System, budget: Budget = UNLIMITED, signatures: Collection[str] = ()) -> None:
+        """If a journal's `signatures` show parts that were cut in FLINT's basis, that basis is used."""
+        self._name = "LatticeLister" if any(each.startswith("LatticeLister/") for each in signatures) else "BKZ"
+        coset = (reduced_solutions if self._name == "BKZ" else integer_solutions)(system, budget)
         length, dimension = system.length, len(coset.basis) if coset else 0
-        super().__init__(dimension)
+        self._parities = 0 if self._name == "BKZ" else split_levels(dimension)
+        self.parts, self._shared_level = 2**self._parities, -1
+        self._weighted = system if system.weighted else None
         self._settled_words = None
         self._basis_digest = zlib.crc32(np.vstack(coset).tobytes()) if coset else 0
         if coset is None or not dimension:
@@ -77,25 +88,56 @@ class LatticeLister(TreeSearch):
         self._fixed_part, self._fixed_norm = padded[-1], fixed_part @ fixed_part
         settling_level = np.where(coset.basis.any(axis=0), (coset.basis != 0).argmax(axis=0), dimension - 1)
         settled = Ragged.of([np.flatnonzero(settling_level == level).tolist() for level in range(dimension)])
-        self._tables = _Tables(padded[:-1], coupling, *settled, pack(system.incidence()), system.low, length, margin)
+        checked = System(length, () if system.weighted else system.rows)
+        self._tables = _Tables(padded[:-1], coupling, *settled, pack(checked.incidence()), checked.low, length, margin)
+        if self._name == "BKZ":
+            levels = (level for level in reversed(range(1, dimension)) if self._nodes_at(level, budget) >= SHARED_NODES)
+            self._shared_level = next(levels, 0)
+            self._share_out()
+
+    def _nodes_at(self, level: int, budget: Budget) -> int:
+        budget.check()
+        state = self._start()
+        for _ in self._slices(state, (0, -1, 1, level), NANOSECONDS_A_SLICE // self.NANOSECONDS_A_STEP):
+            budget.check()
+        return state.cursor[1]
 
     @property
     def signature(self) -> str:
-        return f"{super().signature}/{self._basis_digest}"  # the parts depend on the basis that LLL happened to find
+        return f"{self._name}/{self.parts}/{self._basis_digest}"  # the parts depend on the basis that was found
 
     def slices(self, part: int, steps: int) -> Iterator[np.ndarray]:
         if self._settled_words is not None:
+            return iter([self._settled_words])
+        return self._slices(self._start(), (self._parities, part, self.parts, self._shared_level), steps)
+
+    def likeliest_first(self, budget: Budget) -> Iterator[np.ndarray]:
+        """Search ever wider parts of the tree around its centre, and at last all of it. Words may come repeatedly."""
+        if self._settled_words is not None:
             yield self._settled_words
             return
+        for pruning in (*PRUNING_EXPONENTS, 0):
+            for batch in self._slices(
+                self._start(), (0, 0, 1, -1), NANOSECONDS_A_SLICE // self.NANOSECONDS_A_STEP, pruning
+            ):
+                budget.check()
+                yield batch
+
+    def _start(self) -> _State:
         dimension, width = self._tables.directions.shape
         coefficients, squared_norms, centres, headings = np.zeros((4, dimension + 1))
         projections = np.zeros((dimension + 1, width), np.float32)
         coefficients[-1], projections[-1], squared_norms[-1] = 1, self._fixed_part, self._fixed_norm
-        state = _State(coefficients, projections, squared_norms, centres, headings, np.array([dimension - 1]))
-        limbs = self._tables.masks.shape[1]
+        return _State(coefficients, projections, squared_norms, centres, headings, np.array([dimension - 1, 0]))
+
+    def _slices(self, state: _State, share: Share, steps: int, pruning: float = 0) -> Iterator[np.ndarray]:
+        dimension, limbs, length = len(self._tables.directions), self._tables.masks.shape[1], self._tables.length
+        unused = 1 - np.minimum(1, (np.arange(dimension, 0, -1) / dimension) ** pruning + 0.1)
+        radii = length - (length - self._fixed_norm) * unused + self._tables.margin
         found = np.empty((BATCH_LIMBS // limbs, limbs), np.uint64)
-        while state.level[0] < dimension:
-            yield found[: _search(self._tables, state, part, self.split_levels, steps, found)].copy()
+        while state.cursor[0] < dimension:
+            words = found[: _search(self._tables, state, radii, share, steps, found)].copy()
+            yield words[self._weighted.satisfied_by(unpack(words, length))] if self._weighted and len(words) else words
 
 
 def _qr_error(vectors: np.ndarray, directions: np.ndarray, coupling: np.ndarray, fixed_part: np.ndarray) -> float:
@@ -133,17 +175,18 @@ def _store_word(signs: np.ndarray, tables: _Tables, word: np.ndarray) -> bool:
 
 
 @float_kernel
-def _search(tables: _Tables, state: _State, part: int, split_levels: int, nodes: int, found: np.ndarray) -> int:
+def _search(tables: _Tables, state: _State, radii: np.ndarray, share: Share, nodes: int, found: np.ndarray) -> int:
     """Go on from `state` for at most `nodes` nodes, and return how many words were put in `found`.
 
     A w that fails Hölder's test also rules out every y further along the level's direction, since <w, y> only grows
-    there, so the walk in that direction ends. A settled point of w is an odd integer and must be ±1. The parities of
-    the top `split_levels` coefficients spell `part`.
+    there, so the walk in that direction ends. A settled point of w is an odd integer and must be ±1. `radii` bounds
+    |w|² at each level; the length there loses no word.
     """
-    directions, coupling, settled_starts, settled, _, _, length, margin = tables
+    directions, coupling, settled_starts, settled, _, _, _, margin = tables
     coefficients, projections, squared_norms, centres, headings, cursor = state
     dimension, width = directions.shape
-    level, words = cursor[0], 0
+    (level, dealt), words = cursor, 0
+    parities, part, parts, shared_level = share
     for _ in range(nodes):
         if level == dimension or words == len(found):
             break
@@ -159,7 +202,7 @@ def _search(tables: _Tables, state: _State, part: int, split_levels: int, nodes:
         along = centres[level] + coefficients[level] * spacing
         squared_norm = squared_norms[level + 1] + along * along
         one_norm = np.float32(0)
-        if squared_norm <= length + margin:
+        if squared_norm <= radii[level]:
             for point in range(width):
                 moved = projections[level + 1, point] + np.float32(along) * directions[level, point]
                 projections[level, point] = moved
@@ -173,13 +216,15 @@ def _search(tables: _Tables, state: _State, part: int, split_levels: int, nodes:
             continue
 
         from_top = dimension - 1 - level
-        wanted = from_top >= split_levels or (int(coefficients[level]) ^ part >> from_top) & 1 == 0
+        wanted = from_top >= parities or (int(coefficients[level]) ^ part >> from_top) & 1 == 0
         for slot in range(settled_starts[level], settled_starts[level + 1]):
             wanted &= abs(projections[level, settled[slot]]) < 2
+        if wanted and level == shared_level:
+            wanted, dealt = dealt % parts == part, dealt + 1
         if wanted and level:
             squared_norms[level] = squared_norm
             level -= 1
         elif wanted:
             words += _store_word(projections[0], tables, found[words])
-    cursor[0] = level
+    cursor[0], cursor[1] = level, dealt
     return words

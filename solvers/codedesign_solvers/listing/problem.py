@@ -1,22 +1,27 @@
 """What the engines that list or count ask about a system, each worked out once and only if it is asked."""
 
 import statistics
+from collections.abc import Collection
 from functools import cached_property
 
-from codedesign_solvers.core import Budget, System
+from codedesign_solvers.core import Budget, Row, System
 from codedesign_solvers.diagrams import Ordering, order_points
 from codedesign_solvers.listing.backtracking import Backtracker
+from codedesign_solvers.listing.cover import CoverSearch
+from codedesign_solvers.listing.jobs import TreeSearch
 from codedesign_solvers.listing.join_plan import JoinPlan, plan_join
 from codedesign_solvers.listing.lattice import LatticeLister
-from codedesign_solvers.structure import narrowed
+from codedesign_solvers.listing.tuning import MAX_ALGEBRAIC_LENGTH, MAX_COVER_BITS, SPARSE_ONES
+from codedesign_solvers.structure import ParityEquations, implied_parity, is_parity, narrowed
 
-MAX_ALGEBRAIC_LENGTH = 256
 ALGEBRAIC = f"exact constraints on at most {MAX_ALGEBRAIC_LENGTH} points"
 
 
 class Problem:
-    def __init__(self, given: System, budget: Budget) -> None:
-        self.given, self.budget = given, budget
+    """`signatures` are those of the parts that a journal already holds."""
+
+    def __init__(self, given: System, budget: Budget, signatures: Collection[str] = ()) -> None:
+        self.given, self.budget, self.signatures = given, budget, signatures
 
     @cached_property
     def system(self) -> System:
@@ -26,14 +31,38 @@ class Problem:
     def algebraic(self) -> bool:
         """Whether the lattice and the join apply."""
         system = self.system
-        short = system.length <= MAX_ALGEBRAIC_LENGTH
-        return short and system.exact and any(len(constraint.points) > 1 for constraint in system.constraints)
+        return (
+            system.length <= MAX_ALGEBRAIC_LENGTH and system.exact and any(len(row.points) > 1 for row in system.rows)
+        )
 
     @cached_property
-    def suits_lattice(self) -> bool:
+    def fits_bitsets(self) -> bool:
+        system = self.system
+        return not system.weighted and 0 < system.length * (system.length + len(system.rows)) <= MAX_COVER_BITS
+
+    @cached_property
+    def has_parities(self) -> bool:
+        return not self.system.plain and any(
+            implied_parity(row) is not None and not row.exact for row in self.system.rows
+        )
+
+    @cached_property
+    def affine(self) -> bool:
+        """Whether there are parities and nothing else."""
+        return self.has_parities and all(map(is_parity, self.system.rows))
+
+    @cached_property
+    def best_search(self) -> str:
         """Where one point decides a whole constraint, propagation prunes better than norms do."""
-        slack = (min(low, len(points) - low) for points, low, _ in self.system.constraints if len(points) > 1)
-        return self.algebraic and statistics.median(slack) > 1
+        rows = [row for row in self.system.rows if len(row.points) > 1]
+        if self.algebraic and statistics.median(map(_slack, rows)) > 1:
+            return "lattice"
+        sparse = (
+            self.fits_bitsets
+            and rows
+            and statistics.median(row.sums[-1] if row.sums else 0 for row in rows) <= SPARSE_ONES
+        )
+        return "cover" if sparse else "backtracking"
 
     @cached_property
     def ordering(self) -> Ordering:
@@ -44,9 +73,22 @@ class Problem:
         return plan_join(self.system)
 
     @cached_property
-    def lattice(self) -> LatticeLister:
-        return LatticeLister(self.system, self.budget)
+    def parities(self) -> ParityEquations:
+        return ParityEquations(self.system, self.budget)
 
     @cached_property
-    def backtracker(self) -> Backtracker:
+    def lattice(self) -> LatticeLister:
+        return LatticeLister(self.system, self.budget, self.signatures)
+
+    @cached_property
+    def cover(self) -> TreeSearch:
+        return CoverSearch(self.system)
+
+    @cached_property
+    def backtracking(self) -> TreeSearch:
         return Backtracker(self.system, self.budget)
+
+
+def _slack(row: Row) -> int:
+    least, most = row.reach
+    return min(row.sums[0] - least, most - row.sums[0])

@@ -5,8 +5,7 @@ import numpy as np
 from codedesign_solvers.core import UNLIMITED, Budget
 from codedesign_solvers.diagrams import UNIT_FACTORS, Counts, LayeredGraph, carry_counts, graph_budget
 from codedesign_solvers.kernels import add_product, digit_count, kernel, take_if_fits, to_integers
-
-_SIDE_BY_SIDE = 128
+from codedesign_solvers.ranking.tuning import WALKS_SIDE_BY_SIDE
 
 
 class LayeredRanking:
@@ -48,10 +47,10 @@ def _unrank(
     """
     starts, widths, counts = ways
     rests, states = ranks.reshape(-1), np.ones(len(words), np.int32)
-    for first in range(0, len(words), _SIDE_BY_SIDE):
+    for first in range(0, len(words), WALKS_SIDE_BY_SIDE):
         for layer in range(len(order)):
             width, start, point = widths[layer + 1], starts[layer + 1], np.uint64(order[layer])
-            for word in range(np.uint64(first), np.uint64(min(first + _SIDE_BY_SIDE, len(words)))):
+            for word in range(np.uint64(first), np.uint64(min(first + WALKS_SIDE_BY_SIDE, len(words)))):
                 row, rest = np.uint64(layer_starts[layer] + states[word]), np.int64(word) * ranks.shape[1]
                 bit = take_if_fits(rests, rest, widths[layer], counts, start + children[row, 0] * width, width)
                 words[word, point] = bit
@@ -70,10 +69,10 @@ def _rank(
     """At each 1, add the words that have a 0 there instead. Return the last states: 0 unless the word is a solution."""
     starts, widths, counts = ways
     sums, states = ranks.reshape(-1), np.ones(len(words), np.int32)
-    for first in range(0, len(words), _SIDE_BY_SIDE):
+    for first in range(0, len(words), WALKS_SIDE_BY_SIDE):
         for layer in range(len(order)):
             width, start, point = widths[layer + 1], starts[layer + 1], np.uint64(order[layer])
-            for word in range(np.uint64(first), np.uint64(min(first + _SIDE_BY_SIDE, len(words)))):
+            for word in range(np.uint64(first), np.uint64(min(first + WALKS_SIDE_BY_SIDE, len(words)))):
                 row, bit = np.uint64(layer_starts[layer] + states[word]), words[word, point]
                 at = np.int64(word) * ranks.shape[1]
                 add_product(sums, at, ranks.shape[1], counts, start + children[row, 0] * width, width, bit)

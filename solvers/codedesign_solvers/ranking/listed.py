@@ -6,10 +6,7 @@ import numpy as np
 
 from codedesign_solvers.core import Budget, limb_count, pack, sort_words, unpack
 from codedesign_solvers.kernels import digit_count, inline, kernel
-
-_SORTED_AT_ONCE = 2**18
-_PARTITIONED_AT_ONCE = 2**24
-_SIDE_BY_SIDE = 64
+from codedesign_solvers.ranking.tuning import PARTITIONED_AT_ONCE, SEARCHES_SIDE_BY_SIDE, SORTED_AT_ONCE
 
 
 class ListedRanking:
@@ -44,13 +41,13 @@ def gather_sorted(batches: Iterable[np.ndarray], length: int, budget: Budget) ->
     while unsorted:
         budget.check()
         part = unsorted.pop()
-        if len(part) <= _SORTED_AT_ONCE:
+        if len(part) <= SORTED_AT_ONCE:
             part[:] = sort_words(part)
             continue
         pivots, cut = sort_words(part[:: len(part) // 101]), 0
-        for first in range(0, len(part), _PARTITIONED_AT_ONCE):
+        for first in range(0, len(part), PARTITIONED_AT_ONCE):
             budget.check()
-            cut = _partition(part[: first + _PARTITIONED_AT_ONCE], first, cut, pivots, len(pivots) // 2)
+            cut = _partition(part[: first + PARTITIONED_AT_ONCE], first, cut, pivots, len(pivots) // 2)
         unsorted += [part[:cut], part[cut:]]
     return packed
 
@@ -78,10 +75,10 @@ def _partition(words: np.ndarray, first: int, cut: int, pivots: np.ndarray, pivo
 @kernel
 def _search(words: np.ndarray, wanted: np.ndarray, ranks: np.ndarray) -> None:
     """Raise each rank from 0 to the last word not after the wanted one. Searches side by side overlap their misses."""
-    for first in range(0, len(wanted), _SIDE_BY_SIDE):
+    for first in range(0, len(wanted), SEARCHES_SIDE_BY_SIDE):
         span = len(words)
         while span > 1:
             half = span // 2
-            for row in range(np.uint64(first), np.uint64(min(first + _SIDE_BY_SIDE, len(wanted)))):
+            for row in range(np.uint64(first), np.uint64(min(first + SEARCHES_SIDE_BY_SIDE, len(wanted)))):
                 ranks[row, 0] += half * (1 - _precedes(wanted, row, words, ranks[row, 0] + half))
             span -= half

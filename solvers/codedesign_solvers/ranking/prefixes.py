@@ -14,9 +14,7 @@ from codedesign_solvers.groups import IncidenceGraph
 from codedesign_solvers.kernels import digit_count, from_integers, kernel, to_integers
 from codedesign_solvers.listing import Block
 from codedesign_solvers.ranking.listed import ListedRanking, gather_sorted
-
-_LEAST_SAVING = 3
-_WORDS_A_CALL = 2**18
+from codedesign_solvers.ranking.tuning import LEAST_SAVING, WORDS_A_CALL
 
 
 class Prefixes(NamedTuple):
@@ -35,7 +33,7 @@ class Prefixes(NamedTuple):
 
 def find_prefixes(system: System, budget: Budget) -> Prefixes | None:
     """Return the prefixes, if the first points make a constraint whose symmetries save enough work."""
-    first = next((c for c in system.constraints if 1 < len(c.points) == c.points[-1] + 1 < system.length), None)
+    first = next((c for c in system.rows if 1 < len(c.points) == c.points[-1] + 1 < system.length), None)
     if first is None or (block := Block.of(first)) is None:
         return None
     rows, width = np.unique(block.choices, axis=0), len(first.points)
@@ -52,7 +50,7 @@ def find_prefixes(system: System, budget: Budget) -> Prefixes | None:
                     leaders[image], carriers[image] = leader, generator[carriers[member]]
                     orbit.append(image)
     prefixes = Prefixes(rows, leaders, carriers)
-    return prefixes if prefixes.saving >= _LEAST_SAVING else None
+    return prefixes if prefixes.saving >= LEAST_SAVING else None
 
 
 class CaseRanking:
@@ -122,8 +120,8 @@ class CaseRanking:
         suffixes, width = self._suffixes[leaders[case]], rows.shape[1]
         prefix = pack(np.pad(rows[case], (0, self.length - width))[None])[0]
         bits = pack(np.eye(self.length, dtype=np.uint8))[carriers[case, width:]]
-        for start in range(0, len(suffixes), _WORDS_A_CALL):
-            yield _carry(suffixes[start : start + _WORDS_A_CALL], prefix, bits)
+        for start in range(0, len(suffixes), WORDS_A_CALL):
+            yield _carry(suffixes[start : start + WORDS_A_CALL], prefix, bits)
 
 
 def _groups(cases: np.ndarray) -> Iterator[tuple[int, np.ndarray]]:

@@ -8,9 +8,8 @@ import numpy as np
 from codedesign_solvers.core import pack, sort_keys, unpack
 from codedesign_solvers.kernels import digit_count, from_bits, from_integers, to_bits, to_integers
 from codedesign_solvers.ranking.listed import ListedRanking
-
-_SLICE_STEPS = 2**23
-_MAX_TABLE_BITS = 2**26
+from codedesign_solvers.ranking.tuning import MAX_TABLE_BITS, SLICE_STEPS
+from codedesign_solvers.structure import Quotient
 
 
 class Ranking(Protocol):
@@ -28,7 +27,7 @@ class Ranking(Protocol):
 
 def slices(ranking: Ranking, count: int) -> Iterator[slice]:
     """Cut a batch into pieces that stay in the cache, and between which Ctrl-C is heard."""
-    step = max(1, min(2**14, _SLICE_STEPS // (ranking.length * digit_count(ranking.size) + 1)))
+    step = max(1, min(2**14, SLICE_STEPS // (ranking.length * digit_count(ranking.size) + 1)))
     return (slice(first, min(first + step, count)) for first in range(0, count, step))
 
 
@@ -68,7 +67,7 @@ class TabledRanking:
     def _tables_for(self, count: int) -> tuple[np.ndarray, ListedRanking, np.ndarray] | None:
         """Return the words by rank, the words sorted, and the ranks of those; threads at worst build them twice."""
         self._served += count
-        if not self._tables and self.size < self._served and self.size * self.length <= _MAX_TABLE_BITS:
+        if not self._tables and self.size < self._served and self.size * self.length <= MAX_TABLE_BITS:
             ranks = np.arange(self.size, dtype=np.uint32)[:, None]
             packed = np.concatenate([pack(self._ranking.unrank(ranks[part])) for part in slices(self, self.size)])
             order = np.argsort(sort_keys(packed)).astype(np.uint32)
@@ -119,3 +118,19 @@ class ProductRanking:
             digits = digits.astype(radices.dtype)
             digits = digits[:, ::2] * radices + digits[:, 1::2]
         return from_integers(digits[:, 0], digit_count(self.size)), valid
+
+
+class LiftedRanking:
+    """The ranking of a quotient, on full words."""
+
+    def __init__(self, ranking: Ranking, reduced: Quotient) -> None:
+        self._ranking, self._variable_of, self._firsts = ranking, reduced.variable_of, reduced.first_points
+        self.size, self.length = ranking.size, len(reduced.variable_of)
+
+    def unrank(self, ranks: np.ndarray) -> np.ndarray:
+        return self._ranking.unrank(ranks).take(self._variable_of, axis=1)
+
+    def rank(self, words: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        solutions = words.take(self._firsts, axis=1)
+        ranks, valid = self._ranking.rank(solutions)
+        return ranks, valid & (solutions[:, self._variable_of] == words).all(axis=1)

@@ -9,8 +9,7 @@ import numpy as np
 from codedesign_solvers.core import UNLIMITED, Budget, Constraint
 from codedesign_solvers.diagrams import count_single, words_by_weight
 from codedesign_solvers.kernels import digit_count, from_integers, to_integers, uniform_below
-
-_CELLS_A_DRAW = 2**22
+from codedesign_solvers.ranking.tuning import CELLS_A_DRAW
 
 
 class SingleRanking:
@@ -34,10 +33,10 @@ class SingleRanking:
 
     def draw(self, wanted: int, random: np.random.Generator) -> np.ndarray:
         """Return up to `wanted` uniform words. Choosing a weight and shuffling is far quicker than unranking."""
-        weights = np.full(min(wanted, 1 + _CELLS_A_DRAW // self.length), self._low)
+        weights = np.full(min(wanted, 1 + CELLS_A_DRAW // self.length), self._low)
         if self._low < self._high:
             ranks = to_integers(uniform_below(self.size, len(weights), random)).astype(object)
-            for lighter in accumulate(words_by_weight(self.length, self._low, self._high, UNLIMITED)):
+            for lighter in accumulate(words_by_weight(self.length, range(self._low, self._high + 1), UNLIMITED)):
                 weights += ranks >= lighter
         return random.permuted(np.arange(self.length) < weights[:, None], axis=1).astype(np.uint8)
 

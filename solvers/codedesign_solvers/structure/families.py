@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from codedesign_solvers.core import UNLIMITED, Budget, System
+from codedesign_solvers.core import UNLIMITED, Budget, Constraint, LinearConstraint, Row, System, constraint_of
 from codedesign_solvers.structure.components import merged
 from codedesign_solvers.structure.grid import find_array, find_net
 from codedesign_solvers.structure.tuning import LEFT_TO_ALGEBRA, MOST_FAMILIES
@@ -93,9 +93,24 @@ def _greedy_families(system: System, budget: Budget) -> list[list[int]]:
 def narrowed(system: System, budget: Budget = UNLIMITED) -> System:
     """Return the same solutions under the tightest bounds that counting shows, which a search would never learn."""
     budget.afford(system.reading_seconds)
-    system = merged(system)
-    return (
-        system
-        if not system.plain or (system.exact and system.length <= LEFT_TO_ALGEBRA)
-        else tightened(find_structure(system, budget))
-    )
+    system = merged(system) if system.plain else _without_heavy_points(merged(system), budget)
+    if not system.plain or (system.exact and system.length <= LEFT_TO_ALGEBRA):
+        return system
+    return tightened(find_structure(system, budget))
+
+
+def _without_heavy_points(system: System, budget: Budget) -> System:
+    """Set to 0 the points whose weight alone overshoots a constraint. Many a Kramer-Mesner system is then plain."""
+    budget.check()
+    heavy = set[int]()
+    for row in system.rows:
+        if isinstance(row, LinearConstraint):
+            room = row.sums[-1] - row.reach[0]
+            heavy.update(point for point, weight in zip(row.points, row.weights, strict=True) if weight > room)
+    if not heavy:
+        return system
+    rows: list[Row] = [Constraint(tuple(sorted(heavy)), 0, 0)]
+    for row in system.rows:
+        terms = zip(row.points, row.weights, strict=True)
+        rows.append(constraint_of({point: weight for point, weight in terms if point not in heavy}, row.sums))
+    return _without_heavy_points(merged(System(system.length, tuple(rows))), budget)
