@@ -1,12 +1,16 @@
 """The automorphism group of a code, and the equivalence of two."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
-from codedesign.codes.code import ConstraintCode, check_size, require_code
+from codedesign.codes.accepted import require_words
+from codedesign.codes.code import check_size
 from codedesign.codes.codebook import Codebook
 from codedesign.designs.groups.group import Group
+from codedesign.designs.groups.permutations import cycle_text
+from codedesign.support import html
 from codedesign.support.errors import InvalidInput, TooLarge
 from codedesign_solvers.core import Budget, Constraint, System, sums_text
 from codedesign_solvers.groups import IncidenceGraph, comparable, incidence_graph, symmetry_group
@@ -51,10 +55,9 @@ class _Automorphisms(Group):
 
 @dataclass(frozen=True, eq=False)
 class Equivalence:
-    """True if two codes are equivalent."""
+    """True if two codes are equivalent. Moving each point p of the first to `permutation`[p] then gives the second."""
 
     permutation: np.ndarray | None
-    """Moving each point p of the first code to `permutation[p]` gives the second."""
 
     def __bool__(self) -> bool:
         return self.permutation is not None
@@ -64,8 +67,13 @@ class Equivalence:
             return "<Equivalence: none>"
         return f"<Equivalence by {np.array2string(self.permutation, max_line_width=999, threshold=16)}>"
 
+    def _repr_html_(self) -> str:
+        if self.permutation is None:
+            return html.card("Not equivalent")
+        return html.card("Equivalent", html.facts({"permutation": cycle_text(self.permutation)}))
 
-def automorphisms(code: ConstraintCode | Codebook, *, axis_swaps: bool = True, seconds: float | None = None) -> Group:
+
+def automorphisms(code: Any, *, axis_swaps: bool = True, seconds: float | None = None) -> Group:
     """Return the permutations of the points that keep a `code`'s set of constraints, or a codebook's set of words.
 
     Without `axis_swaps`, each axis of an array or parallel class of a net stays in place: rows and columns only.
@@ -80,9 +88,7 @@ def automorphisms(code: ConstraintCode | Codebook, *, axis_swaps: bool = True, s
     return _Automorphisms(system, axis_swaps, np.zeros(system.length, np.int64), budget)
 
 
-def equivalent(
-    code_a: ConstraintCode | Codebook, code_b: ConstraintCode | Codebook, *, seconds: float | None = None
-) -> Equivalence:
+def equivalent(code_a: Any, code_b: Any, *, seconds: float | None = None) -> Equivalence:
     """Find a permutation of the points that carries the constraints of `code_a` to those of `code_b`.
 
     Two codebooks are compared by their words. Raises `OutOfTime` after `seconds`.
@@ -92,8 +98,8 @@ def equivalent(
     False
     """
     budget = Budget(seconds)
+    code_a, code_b = require_words(code_a), require_words(code_b)
     if isinstance(code_a, Codebook) != isinstance(code_b, Codebook):
-        require_code(code_b if isinstance(code_a, Codebook) else code_a)
         raise InvalidInput("compare two codes or two codebooks; codewords(code) makes a codebook of a code")
     first, second = structure(code_a), structure(code_b)
     budget.afford(first.reading_seconds + second.reading_seconds)
@@ -105,10 +111,11 @@ def equivalent(
     return Equivalence(np.argsort(form_b.labels)[form_a.labels] if form_a.key == form_b.key else None)
 
 
-def structure(code: ConstraintCode | Codebook) -> System:
+def structure(code: Any) -> System:
     """Return the system whose symmetries are the code's. For a codebook, each word's ones make a constraint."""
+    code = require_words(code)
     if not isinstance(code, Codebook):
-        return comparable(require_code(code).system)
+        return comparable(code.system)
     check_size(code.length)
     if int(code.weights.sum()) > MAX_ONES:
         raise TooLarge(f"a codebook's symmetry is found for up to {MAX_ONES:,} ones in all; pass its code instead")

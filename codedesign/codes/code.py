@@ -34,6 +34,8 @@ from codedesign_solvers.core import (
 if TYPE_CHECKING:
     import networkx
 
+    from codedesign.codes.blocks import BlockOrbits
+
 MAX_LENGTH = 2**18
 MAX_INCIDENCES = 2**22
 
@@ -64,7 +66,8 @@ class ConstraintCode:
     The points are a list, or a dict of their integer weights. k says which sums are allowed: a number, a range
     `(low, high)` with None for an open end, a set, a residue from `modulo`, or text as the option --k takes it.
     Codes are equal when they have the same length and constraints, in any order. `name` and `shape` are for display,
-    and `objective` is the default of `minimize` and `maximize`.
+    and `objective` is the default of `minimize` and `maximize`. `block_orbits` says what the points stand for, where a
+    word is a set of blocks.
 
     >>> code = ConstraintCode(6, [([0, 2, 4], 1), ([1, 3, 5], (0, 2))])
     >>> [1, 1, 0, 0, 0, 0] in code
@@ -75,6 +78,7 @@ class ConstraintCode:
     name: str | None
     shape: tuple[int, ...]
     objective: Objective | None
+    block_orbits: "BlockOrbits | None"
 
     def __init__(
         self,
@@ -84,6 +88,7 @@ class ConstraintCode:
         name: str | None = None,
         shape: Sequence[int] | None = None,
         objective: Objective | None = None,
+        block_orbits: "BlockOrbits | None" = None,
     ) -> None:
         length = integer("length", length, 1)
         check_size(length)
@@ -98,12 +103,17 @@ class ConstraintCode:
             raise InvalidInput(f"name must be text, not {reprlib.repr(name)}")
         if objective is not None and not (isinstance(objective, Objective) and len(objective.values) == length):
             raise InvalidInput(f"objective must be an Objective of {length} values, not {reprlib.repr(objective)}")
+        if block_orbits is not None and len(getattr(block_orbits, "representatives", ())) != length:
+            raise InvalidInput(
+                f"block_orbits must be those of a code of {length} points, not {reprlib.repr(block_orbits)}"
+            )
         if shape is not None and not isinstance(shape, Iterable):
             raise InvalidInput(f"shape must list the sides, such as (4, 6), not {reprlib.repr(shape)}")
         sides = (length,) if shape is None else tuple(integer("a side", side, 1) for side in shape)
         if math.prod(sides) != length:
             raise InvalidInput(f"shape {sides} does not hold {length} points")
-        vars(self).update(system=System(length, tuple(checked)), name=name, shape=sides, objective=objective)
+        system = System(length, tuple(checked))
+        vars(self).update(system=system, name=name, shape=sides, objective=objective, block_orbits=block_orbits)
 
     @property
     def length(self) -> int:
@@ -140,7 +150,8 @@ class ConstraintCode:
         order, objective = np.argsort(images), self.objective
         if objective is not None:
             objective = objective._replace(values=tuple(objective.values[point] for point in order))
-        return ConstraintCode(self.length, self.system.reordered(order).rows, objective=objective)
+        orbits = self.block_orbits and self.block_orbits.select(order)
+        return ConstraintCode(self.length, self.system.reordered(order).rows, objective=objective, block_orbits=orbits)
 
     def grid(self, word: Any) -> str:
         """Return a `word` as text, in the code's shape."""

@@ -1,7 +1,7 @@
 """The standard families. k defaults to half of each line, rounded down, and takes every form of `ConstraintCode`."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Sequence, Sized
 
 import numpy as np
 
@@ -21,7 +21,7 @@ def _with_bounds(lines: np.ndarray, k: K | None) -> list[tuple[list[int], K]]:
 
 
 def kwta_code(length: int, k: K | None = None) -> ConstraintCode:
-    """Return the words with k ones: a single k-winners-take-all constraint.
+    """Return the words of a `length` with `k` ones: a single k-winners-take-all constraint.
 
     >>> kwta_code(16)
     <ConstraintCode kwta:16: length 16, 1 × 8 of 16>
@@ -32,7 +32,7 @@ def kwta_code(length: int, k: K | None = None) -> ConstraintCode:
 
 
 def array_code(shape: Sequence[int], k: K | None = None, *, per_axis: Sequence[K] | None = None) -> ConstraintCode:
-    """Return the arrays of a shape with k ones on every line along every axis.
+    """Return the arrays of a `shape` with `k` ones on every line along every axis.
 
     `per_axis` gives each direction its own k, starting with the last axis: rows, then columns, and so on.
 
@@ -45,7 +45,7 @@ def array_code(shape: Sequence[int], k: K | None = None, *, per_axis: Sequence[K
     _check_dimensions(len(sides))
     length = math.prod(sides)
     check_size(length, length * len(sides))
-    if per_axis is not None and (k is not None or len(per_axis) != len(sides)):
+    if per_axis is not None and (k is not None or not isinstance(per_axis, Sized) or len(per_axis) != len(sides)):
         raise InvalidInput(f"give either k, or per_axis with one k for each of the {len(sides)} axes")
     cells = np.arange(length).reshape(sides)
     constraints = []
@@ -60,13 +60,17 @@ def _check_dimensions(dims: int) -> None:
 
 
 def hypercube_code(side: int, dims: int = 2, k: K | None = None) -> ConstraintCode:
-    """Return the array code with `dims` equal sides."""
+    """Return the array code with `dims` axes of one `side`, and `k` ones on every line.
+
+    >>> hypercube_code(4, dims=3)
+    <ConstraintCode hypercube:4x4x4: length 64, 48 × 2 of 4>
+    """
     _check_dimensions(integer("dims", dims, 1))
     return array_code([side] * dims, k)
 
 
 def net_code(order: int | Net, classes: int | Sequence[int] | None = None, k: K | None = None) -> ConstraintCode:
-    """Return the code with k ones on every line of a net, given itself or by its order and classes.
+    """Return the code with `k` ones on every line of a net, given itself or by its `order` and `classes`.
 
     >>> net_code(7, classes=4)
     <ConstraintCode net:7:4: length 49, 28 × 3 of 7>
@@ -82,10 +86,32 @@ def net_code(order: int | Net, classes: int | Sequence[int] | None = None, k: K 
     return ConstraintCode(design.order**2, _with_bounds(design.lines, k), name=name, shape=(design.order,) * 2)
 
 
+def window_code(length: int, window: int, k: K | None = None, *, cyclic: bool = False) -> ConstraintCode:
+    """Return the words of a `length` with `k` ones in every `window` of consecutive points.
+
+    With `cyclic`, windows also run over the end to the start.
+
+    >>> window_code(10, 3, k=(1, 2))
+    <ConstraintCode window:10:3: length 10, 8 × 1..2 of 3>
+    """
+    length = integer("length", length, 1)
+    window = integer("window", window, 1, length)
+    starts = length if cyclic else length - window + 1
+    check_size(length, starts * window)
+    windows = np.add.outer(np.arange(starts), np.arange(window)) % length
+    return ConstraintCode(length, _with_bounds(windows, k), name=f"window:{length}:{window}" + ":cyclic" * bool(cyclic))
+
+
 def random_code(
     length: int, constraints: int, size: int, k: K | None = None, seed: int | np.random.Generator | None = None
 ) -> ConstraintCode:
-    """Return a code whose constraints are independent, uniform choices of `size` points. They may repeat."""
+    """Return a code of a `length` with `k` ones in each of so many `constraints`, drawn from a `seed`.
+
+    They are independent, uniform choices of `size` points, and may repeat.
+
+    >>> random_code(12, 3, 4, seed=1)
+    <ConstraintCode: length 12, 3 × 2 of 4>
+    """
     length = integer("length", length, 1)
     constraints, size = integer("constraints", constraints), integer("size", size, 1, length)
     check_size(length, constraints * size)

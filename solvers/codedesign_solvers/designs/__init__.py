@@ -5,3 +5,4 @@ from codedesign_solvers.designs.distinct_sums import MAX_ANNEALED_LENGTH, MAX_SU
 from codedesign_solvers.designs.exact_cover import exact_covers
 from codedesign_solvers.designs.square_chain import shuffle_square
 from codedesign_solvers.designs.square_invariants import cycle_invariants, intercalates
+from codedesign_solvers.designs.subset_orbits import kramer_mesner, subset_orbits
