@@ -9,13 +9,13 @@ from typing import Any
 
 import numpy as np
 
-from codedesign.analysis.amounts import amount
 from codedesign.analysis.listing import codewords
 from codedesign.analysis.symmetry import Group, automorphisms
 from codedesign.codes.accepted import require_words
 from codedesign.codes.code import ConstraintCode
 from codedesign.codes.codebook import Codebook
 from codedesign.codes.display import bit_string
+from codedesign.support.amounts import amount
 from codedesign.support.errors import InvalidInput, TooLarge
 from codedesign_solvers.classes import (
     CLASSIFIERS,

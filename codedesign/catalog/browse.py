@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from codedesign.analysis.amounts import amount
 from codedesign.catalog.entry import Entry
 from codedesign.catalog.records import LONGEST_DECIMAL
 from codedesign.catalog.store import SUFFIX, entry_files, read_entry
 from codedesign.formats.tables import table_text
+from codedesign.support.amounts import amount
 from codedesign.support.arguments import integer, real
 from codedesign.support.outputs import save_outputs
 from codedesign.support.storage import PathLike, as_path

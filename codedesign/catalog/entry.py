@@ -6,13 +6,13 @@ import re
 import zlib
 from typing import Any
 
-from codedesign.analysis.amounts import amount
 from codedesign.catalog.records import EntryFields
 from codedesign.catalog.summary import distance_text, facts
 from codedesign.codes.code import ConstraintCode
 from codedesign.codes.codebook import Codebook
 from codedesign.codes.display import bit_string
 from codedesign.formats.words import pack_strings
+from codedesign.support.amounts import amount
 from codedesign.support.errors import InvalidInput
 from codedesign_solvers.core import fingerprint
 

@@ -3,8 +3,8 @@
 import math
 from collections.abc import Sequence
 
-from codedesign.analysis.amounts import amount
 from codedesign.catalog.records import BroadcastRecord, DecoderRecord, EntryFields
+from codedesign.support.amounts import amount
 
 
 def distance_text(entry: EntryFields) -> str:

@@ -8,11 +8,11 @@ from typing import Any
 
 import numpy as np
 
-from codedesign.analysis.amounts import amount
 from codedesign.codes.accepted import require_words
 from codedesign.codes.code import ConstraintCode
 from codedesign.codes.codebook import Codebook
 from codedesign.coding.numbering import DEFAULT_SECONDS, number_words
+from codedesign.support.amounts import amount
 from codedesign.support.arguments import bit_rows, integer
 from codedesign.support.errors import InvalidInput, OutOfTime, TooLarge
 from codedesign_solvers.core import Budget

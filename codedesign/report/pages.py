@@ -6,7 +6,7 @@ from typing import Any
 
 import jinja2
 
-from codedesign.analysis.amounts import amount
+from codedesign.support.amounts import amount
 
 
 @functools.cache

@@ -39,7 +39,7 @@ class Subcode(Codebook):
         return len(self) == self.upper
 
     def __repr__(self) -> str:
-        from codedesign.analysis.amounts import amount
+        from codedesign.support.amounts import amount
 
         words = "1 word" if len(self) == 1 else f"{len(self):,} words"
         verdict = "largest" if self.optimal else f"not proved largest, at most {amount(self.upper)}"

@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from codedesign.analysis.amounts import amount
 from codedesign.analysis.distance_result import Distance
 from codedesign.codes.code import ConstraintCode
 from codedesign.codes.display import code_html
 from codedesign.search.target_candidates import Layout
 from codedesign.support import html
+from codedesign.support.amounts import amount
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from codedesign.analysis.amounts import amount
 from codedesign.analysis.counting import recount
 from codedesign.analysis.symmetry import structure
 from codedesign.catalog.entry import Entry
 from codedesign.catalog.study import MAX_WORDS_LISTED, Study
 from codedesign.codes.codebook import Codebook
 from codedesign.codes.display import bit_string
+from codedesign.support.amounts import amount
 from codedesign.support.errors import CodeDesignError, OutOfTime, TooLarge
 from codedesign_solvers.core import Budget, distinct_words
 from codedesign_solvers.proofs import CountedGroup, count_automorphisms, orbit_numbers

@@ -4,7 +4,6 @@ from contextlib import suppress
 
 import numpy as np
 
-from codedesign.analysis.amounts import amount
 from codedesign.analysis.certificates import check_certificate
 from codedesign.analysis.distance import minimum_distance
 from codedesign.analysis.listing import codewords
@@ -14,6 +13,7 @@ from codedesign.catalog.entry import Entry
 from codedesign.catalog.summary import distance_text
 from codedesign.codes.bounds import delsarte_bound, johnson_bound
 from codedesign.codes.codebook import Codebook
+from codedesign.support.amounts import amount
 from codedesign.support.errors import TooLarge
 from codedesign_solvers.proofs import has_distance, has_subcode, least_distance
 

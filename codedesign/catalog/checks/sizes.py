@@ -3,13 +3,13 @@
 import math
 from statistics import NormalDist
 
-from codedesign.analysis.amounts import amount
 from codedesign.analysis.estimate import estimate_count
 from codedesign.catalog.checks.case import Case, Finding, differs
 from codedesign.catalog.entry import Entry, entry_fingerprint, rate
 from codedesign.catalog.records import SizeEstimate
 from codedesign.codes.code import ConstraintCode
 from codedesign.formats.codebooks import read_codebook
+from codedesign.support.amounts import amount
 from codedesign_solvers.core import distinct_words
 from codedesign_solvers.estimation import most_solutions
 from codedesign_solvers.structure import factors

@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 import codedesign as cd
-from codedesign.analysis.amounts import amount
 from codedesign.cli.code_argument import takes_code_or_words
 from codedesign.cli.options import Force, Json, Seconds
 from codedesign.cli.output import print_facts, print_json, print_table
+from codedesign.support.amounts import amount
 
 if TYPE_CHECKING:
     from codedesign.codes.code import ConstraintCode

@@ -34,9 +34,9 @@ def subcode(
     as_json: Json = False,
 ) -> None:
     """Search a code for its largest subcode with a given distance."""
-    from codedesign.analysis.amounts import amount
     from codedesign.codes.display import bit_lines
     from codedesign.formats.writing import format_of
+    from codedesign.support.amounts import amount
 
     if out is not None:
         format_of(out, None, WORD_FORMATS)

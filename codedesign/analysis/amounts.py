@@ -1,1 +1,0 @@
-from codedesign.support.amounts import amount as amount
