@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from codedesign.designs.groups.permutations import check_degree, cycle_text, from_cycles, from_images
+from codedesign.designs.groups.spellings import named_groups, names_a_group
 from codedesign.support import html
 from codedesign.support.amounts import amount
 from codedesign.support.arguments import bit_rows, integer
@@ -199,8 +200,6 @@ def require_group(group: Any, degree: int) -> Group:
 
 def _parts(given: Any, degree: int | None, base: int | None) -> list[Group]:
     """Return a group for each thing in a list, or for the one thing given."""
-    from codedesign.designs.groups.spellings import named_group, names_a_group
-
     single = isinstance(given, str | Group) or _is_sympy(given)
     if not single and (isinstance(given, Mapping | bytes) or not np.iterable(given)):
         raise InvalidInput(f"a group must be a Group, permutations or cycles as text, not {reprlib.repr(given)}")
@@ -210,7 +209,8 @@ def _parts(given: Any, degree: int | None, base: int | None) -> list[Group]:
         if isinstance(item, Group):
             parts.append(item)
         elif isinstance(item, str) and names_a_group(item):
-            parts.append(named_group(item, degree))
+            named, points = named_groups(item, degree)
+            parts.append(Group([Group.unchecked(each.generators, each.order) for each in named], points))
         elif isinstance(item, str):
             texts.append(item)
         elif _is_sympy(item):  # sympy leaves out the fixed points at the end

@@ -1,4 +1,4 @@
-"""The linear, affine and semilinear groups over GF(q), on the points of `projective_space` and `affine_space`."""
+"""Generators and orders of the linear, affine and semilinear groups over GF(q)."""
 
 import itertools
 import math
@@ -7,37 +7,21 @@ import numpy as np
 
 from codedesign.designs.coordinates import Coordinates, matrix_product
 from codedesign.designs.fields import field, prime_factors
-from codedesign.designs.groups.group import Group
 from codedesign.support.arguments import choice, integer
+from codedesign_solvers.groups import Symmetry
 
 PROJECTIVE_KINDS = ("PSL", "PGL", "PSigmaL", "PGammaL")
 AFFINE_KINDS = ("ASL", "AGL", "ASigmaL", "AGammaL", "SL", "GL", "SigmaL", "GammaL", "translations")
 
 
-def projective_group(n: int, q: int, kind: str = "PGL") -> Group:
-    """Return a group of `n` × `n` matrices over GF(`q`), on the points of `projective_space(n - 1, q)`.
-
-    `kind` is "PSL" or "PGL", or with the field's automorphisms "PSigmaL" or "PGammaL". For n = 2, point x is the field
-    element x, and point q is infinity.
-
-    >>> projective_group(2, 23, "PSL")
-    <Group of order 6,072 on 24 points>
-    """
+def projective(n: int, q: int, kind: str) -> Symmetry:
     space = Coordinates(integer("n", n, 2) - 1, q, projective=True)
     kind = choice("kind", kind, PROJECTIVE_KINDS)
     rows, order = _linear_maps(space, kind[1:])
     return _group(space, rows, order // (space.q - 1 if "G" in kind else math.gcd(n, q - 1)))
 
 
-def affine_group(n: int, q: int, kind: str = "AGL") -> Group:
-    """Return a group of maps x → xA + b of GF(`q`)^`n`, on the points of `affine_space(n, q)`.
-
-    `kind` is "ASL" or "AGL", or with the field's automorphisms "ASigmaL" or "AGammaL". Without the first A, b is 0, and
-    "translations" has only x → x + b.
-
-    >>> affine_group(3, 2)
-    <Group of order 1,344 on 8 points>
-    """
+def affine(n: int, q: int, kind: str) -> Symmetry:
     space = Coordinates(integer("n", n, 1), q, projective=False)
     kind = choice("kind", kind, AFFINE_KINDS)
     rows, order = ([], 1) if kind == "translations" else _linear_maps(space, kind.removeprefix("A"))
@@ -49,14 +33,7 @@ def affine_group(n: int, q: int, kind: str = "AGL") -> Group:
     return _group(space, rows, order)
 
 
-def singer_group(n: int, q: int, *, normaliser: bool = False) -> Group:
-    """Return a cyclic subgroup of PGL(`n`, `q`) with one orbit on the points of `projective_space(n - 1, q)`.
-
-    With `normaliser` it also has the Frobenius map x → x^p of GF(q^n), which fixes point 0.
-
-    >>> singer_group(3, 4), singer_group(3, 4, normaliser=True)
-    (<Group of order 21 on 21 points>, <Group of order 126 on 21 points>)
-    """
+def singer(n: int, q: int, *, normaliser: bool = False) -> Symmetry:
     space = Coordinates(integer("n", n, 2) - 1, q, projective=True)
     size, matrix, factors = len(space.vectors), np.eye(n, k=1, dtype=int), prime_factors(space.q)
     exponents = [size // prime for prime in set(prime_factors(size))]
@@ -105,6 +82,6 @@ def _linear_maps(space: Coordinates, kind: str) -> tuple[list[np.ndarray], int]:
     return rows, order
 
 
-def _group(space: Coordinates, rows: list[np.ndarray], order: int) -> Group:
+def _group(space: Coordinates, rows: list[np.ndarray], order: int) -> Symmetry:
     identity = np.arange(len(space.vectors))
-    return Group.unchecked(np.reshape([row for row in rows if (row != identity).any()], (-1, len(identity))), order)
+    return Symmetry(order, np.reshape([row for row in rows if (row != identity).any()], (-1, len(identity))))

@@ -1,21 +1,10 @@
-"""The usual groups on the integers modulo n."""
+"""The usual groups."""
 
-import math
-import reprlib
 from collections.abc import Iterable
 
-import numpy as np
-
+from codedesign.designs.groups import linear, modular
 from codedesign.designs.groups.group import Group
-from codedesign.designs.groups.permutations import check_degree
-from codedesign.support.arguments import integer
-from codedesign.support.errors import InvalidInput
-from codedesign_solvers.groups import orbit_labels, shuffles
-
-
-def _points(n: int, least: int = 1) -> np.ndarray:
-    check_degree(integer("n", n, least))
-    return np.arange(n)
+from codedesign_solvers.groups import Symmetry
 
 
 def cyclic_group(n: int, cycles: int = 1) -> Group:
@@ -24,8 +13,7 @@ def cyclic_group(n: int, cycles: int = 1) -> Group:
     >>> cyclic_group(3, cycles=2).cycles()
     ['(0,1,2)(3,4,5)']
     """
-    n, cycles = integer("n", n, 1), integer("cycles", cycles, 1)
-    return Group.unchecked(np.roll(_points(n * cycles).reshape(cycles, n), -1, axis=1).reshape(1, -1), n)
+    return _group(modular.cyclic(n, cycles))
 
 
 def multiplier_group(n: int, multipliers: int | Iterable[int] | None = None, *, translations: bool = False) -> Group:
@@ -36,21 +24,7 @@ def multiplier_group(n: int, multipliers: int | Iterable[int] | None = None, *, 
     >>> multiplier_group(13, 3).order, multiplier_group(13, 3, translations=True).order
     (3, 39)
     """
-    points = _points(n)
-    if multipliers is None:
-        multipliers = np.flatnonzero(np.gcd(points, n) == 1).tolist()
-    rows, labels, one = np.empty((0, n), np.int64), points, 1 % n
-    for multiplier in multipliers if isinstance(multipliers, Iterable) else [multipliers]:
-        unit = integer("a multiplier", multiplier, None) % int(n)
-        if math.gcd(unit, n) > 1:
-            raise InvalidInput(f"a multiplier must share no factor with {n}, and {reprlib.repr(multiplier)} does")
-        if labels[unit] != labels[one]:
-            rows = np.vstack([rows, points * unit % n])
-            labels = orbit_labels(rows)
-    order = int((labels == labels[one]).sum())
-    if translations:
-        rows, order = np.vstack([np.roll(points, -1), rows]), order * len(points)
-    return Group.unchecked(rows, order)
+    return _group(modular.multiplier(n, multipliers, translations=translations))
 
 
 def dihedral_group(n: int) -> Group:
@@ -59,7 +33,7 @@ def dihedral_group(n: int) -> Group:
     >>> dihedral_group(5)
     <Group of order 10 on 5 points>
     """
-    return multiplier_group(integer("n", n, 3), -1, translations=True)
+    return _group(modular.dihedral(n))
 
 
 def symmetric_group(n: int) -> Group:
@@ -68,4 +42,43 @@ def symmetric_group(n: int) -> Group:
     >>> symmetric_group(5)
     <Group of order 120 on 5 points>
     """
-    return Group.unchecked(np.reshape(shuffles(_points(n), n), (-1, n)), math.factorial(n))
+    return _group(modular.symmetric(n))
+
+
+def projective_group(n: int, q: int, kind: str = "PGL") -> Group:
+    """Return a group of `n` × `n` matrices over GF(`q`), on the points of `projective_space(n - 1, q)`.
+
+    `kind` is "PSL" or "PGL", or with the field's automorphisms "PSigmaL" or "PGammaL". For n = 2, point x is the field
+    element x, and point q is infinity.
+
+    >>> projective_group(2, 23, "PSL")
+    <Group of order 6,072 on 24 points>
+    """
+    return _group(linear.projective(n, q, kind))
+
+
+def affine_group(n: int, q: int, kind: str = "AGL") -> Group:
+    """Return a group of maps x → xA + b of GF(`q`)^`n`, on the points of `affine_space(n, q)`.
+
+    `kind` is "ASL" or "AGL", or with the field's automorphisms "ASigmaL" or "AGammaL". Without the first A, b is 0, and
+    "translations" has only x → x + b.
+
+    >>> affine_group(3, 2)
+    <Group of order 1,344 on 8 points>
+    """
+    return _group(linear.affine(n, q, kind))
+
+
+def singer_group(n: int, q: int, *, normaliser: bool = False) -> Group:
+    """Return a cyclic subgroup of PGL(`n`, `q`) with one orbit on the points of `projective_space(n - 1, q)`.
+
+    With `normaliser` it also has the Frobenius map x → x^p of GF(q^n), which fixes point 0.
+
+    >>> singer_group(3, 4), singer_group(3, 4, normaliser=True)
+    (<Group of order 21 on 21 points>, <Group of order 126 on 21 points>)
+    """
+    return _group(linear.singer(n, q, normaliser=normaliser))
+
+
+def _group(built: Symmetry) -> Group:
+    return Group.unchecked(built.generators, built.order)
