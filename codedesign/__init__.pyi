@@ -72,12 +72,12 @@ from .coding.maximum_likelihood import MLDecoder as MLDecoder
 from .coding.sampling import Sampler as Sampler
 from .coding.sampling import sample as sample
 from .designs.groups.group import Group as Group
-from .designs.groups.linear import affine_group as affine_group
-from .designs.groups.linear import projective_group as projective_group
-from .designs.groups.linear import singer_group as singer_group
+from .designs.groups.standard import affine_group as affine_group
 from .designs.groups.standard import cyclic_group as cyclic_group
 from .designs.groups.standard import dihedral_group as dihedral_group
 from .designs.groups.standard import multiplier_group as multiplier_group
+from .designs.groups.standard import projective_group as projective_group
+from .designs.groups.standard import singer_group as singer_group
 from .designs.groups.standard import symmetric_group as symmetric_group
 from .designs.latin import are_orthogonal as are_orthogonal
 from .designs.latin import check_latin as check_latin

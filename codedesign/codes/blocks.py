@@ -33,7 +33,7 @@ def blocks(code: ConstraintCode | str, word: Any, *, base_only: bool = False) ->
     bits = one_word(word, code.shape)[0]
     if len(bits) != code.length:
         raise InvalidInput(f"the word has {len(bits):,} bits, and the code has {code.length:,} points")
-    ones = np.flatnonzero(bits)
+    ones = np.flatnonzero(bits).tolist()
     if code.block_orbits is None:
         raise InvalidInput(f"the points of {code!r} stand for no blocks, as those of a design's or a dual code do")
     representatives, group = code.block_orbits

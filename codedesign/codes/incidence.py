@@ -53,11 +53,11 @@ def incidence_code(
     points, blocks = _structure(structure, 1 if dimension is None else dimension, form, length)
     if length not in (None, points):
         raise InvalidInput(f"this structure has {points:,} points, not {length:,}")
-    name, shape = None, (structure.order,) * 2 if isinstance(structure, Net) else None
+    name, shape = None, [structure.order] * 2 if isinstance(structure, Net) else None
     if isinstance(structure, Space):
         name = f"{structure.name[:2].lower()}:{structure.dimension}:{structure.order}"
         name += f":{dimension}" * (dimension not in (None, 1)) + ":dual" * bool(dual)
-        shape = None if structure.projective else (structure.order,) * structure.dimension
+        shape = None if structure.projective else [structure.order] * structure.dimension
     code = ConstraintCode(points, [(block, k) for block in blocks], name=name, shape=shape)
     if dual:
         if not blocks:
@@ -126,7 +126,7 @@ def _is_matrix(rows: list[Any]) -> bool:
 def _matrix_rows(matrix: Any) -> Structure:
     if not hasattr(matrix, "tocsr"):
         rows = bit_rows("matrix row", matrix)
-        check_size(rows.shape[1], np.count_nonzero(rows))
+        check_size(rows.shape[1], int(rows.sum()))
         return rows.shape[1], [np.flatnonzero(row).tolist() for row in rows]
     sparse = matrix.tocsr(copy=True)
     sparse.sum_duplicates()

@@ -49,7 +49,7 @@ def _one_group(term: str, degree: int | None) -> "Symmetry":
     if match := re.fullmatch(f"cyclic:{number}x{number}", term):
         return modular.cyclic(int(match[1]), int(match[2]))
     if match := re.fullmatch(rf"multiplier:{number}(?::(-?[0-9]{{1,9}}(?:,-?[0-9]{{1,9}})*))?", term):
-        return modular.multiplier(int(match[1]), match[2] and map(int, match[2].split(",")))
+        return modular.multiplier(int(match[1]), map(int, match[2].split(",")) if match[2] else None)
     if match := re.fullmatch(rf"([a-z-]+)(?::{number}:{number}|\({number},{number}\))", term):
         name, n, q = match[1], int(match[2] or match[4]), int(match[3] or match[5])
         if name in ("singer", "singer-normaliser"):
