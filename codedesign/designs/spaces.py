@@ -17,14 +17,14 @@ _POINTS_A_BATCH = 2**16
 class Space:
     """PG(`dimension`, `order`) if it is `projective`, and otherwise AG(`dimension`, `order`).
 
-    >>> space = Space(3, 2, projective=True)
+    >>> space = Space(3, 2)
     >>> len(space.points), len(space.lines), space.hyperplanes[0].tolist()
     (15, 35, [0, 1, 2, 3, 8, 9, 10])
     """
 
-    def __init__(self, dimension: int, order: int, *, projective: bool) -> None:
-        self._coordinates = Coordinates(integer("dimension", dimension, 1), order, projective=projective)
-        self.dimension, self.order, self.projective = int(dimension), int(order), projective
+    def __init__(self, dimension: int, order: int, *, projective: bool = True) -> None:
+        self._coordinates = Coordinates(integer("dimension", dimension, 1), order, projective=bool(projective))
+        self.dimension, self.order, self.projective = int(dimension), int(order), bool(projective)
 
     @property
     def points(self) -> np.ndarray:

@@ -34,7 +34,7 @@ def test_fixing_the_words_of_all_triples_gives_the_same_systems():
     assert cd.count(cd.fixed_by(code, shift)) == 4
 
 
-@pytest.mark.parametrize(("q", "spreads"), [(2, 56), (3, 8424), pytest.param(4, 5_096_448, marks=pytest.mark.slow)])
+@pytest.mark.parametrize(("q", "spreads"), [(2, 56), (3, 8424), (4, 5_096_448)])
 def test_spreads(q, spreads):
     assert cd.count(cd.incidence_code(cd.projective_space(3, q), k=1, dual=True)) == spreads
 

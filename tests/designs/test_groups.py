@@ -172,6 +172,16 @@ def test_groups_past_the_limits_are_refused(text):
         cd.Group(text)
 
 
+def test_groups_at_the_limits(monkeypatch):
+    assert cd.Group(cd.cyclic_group(2**18).generators).order == 2**18
+    monkeypatch.setattr(chain, "MAX_CHAIN_ENTRIES", 50 * 52)  # orbits of 50 and 2 points
+    assert cd.Group(cd.dihedral_group(50).generators).order == 100
+    larger = cd.Group(cd.dihedral_group(51).generators)
+    assert repr(larger) == "<Group with 2 generators on 51 points>"
+    with pytest.raises(cd.TooLarge, match="chain"):
+        larger.stabiliser(0)
+
+
 def test_a_stabiliser_keeps_to_its_time():
     with pytest.raises(cd.OutOfTime):
         cd.projective_group(5, 3).stabiliser(set(range(0, 121, 2)), seconds=0)

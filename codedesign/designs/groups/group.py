@@ -1,5 +1,6 @@
 """The one type of group."""
 
+import math
 import reprlib
 from collections.abc import Iterable, Mapping, Set
 from functools import cached_property
@@ -12,7 +13,7 @@ from codedesign.designs.groups.spellings import named_groups, names_a_group
 from codedesign.support import html
 from codedesign.support.amounts import amount
 from codedesign.support.arguments import bit_rows, integer
-from codedesign.support.errors import InvalidInput
+from codedesign.support.errors import InvalidInput, TooLarge
 from codedesign_solvers.core import Budget
 from codedesign_solvers.groups import Chain, Symmetry, colour_stabiliser, orbit_labels
 
@@ -72,6 +73,8 @@ class Group:
 
     @cached_property
     def order(self) -> int:
+        if len(self.generators) == 1:
+            return math.lcm(*set(map(len, self.orbits())))
         return self.chain.order
 
     def orbits(self) -> list[list[int]]:
@@ -179,7 +182,10 @@ class Group:
         return hash((self.degree, self.order))
 
     def __repr__(self) -> str:
-        return f"<Group of order {amount(self.order)} on {self.degree} points>"
+        try:
+            return f"<Group of order {amount(self.order)} on {self.degree} points>"
+        except TooLarge:
+            return f"<Group with {len(self.generators)} generators on {self.degree} points>"
 
     def _repr_html_(self) -> str:
         rows = ([cycle_text(row)] for row in self.generators)

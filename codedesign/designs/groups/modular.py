@@ -12,8 +12,8 @@ from codedesign.support.errors import InvalidInput
 from codedesign_solvers.groups import Symmetry, orbit_labels, shuffles
 
 
-def _points(n: int, least: int = 1) -> np.ndarray:
-    check_degree(integer("n", n, least))
+def _points(n: int) -> np.ndarray:
+    check_degree(integer("n", n, 1))
     return np.arange(n)
 
 
@@ -45,4 +45,5 @@ def dihedral(n: int) -> Symmetry:
 
 
 def symmetric(n: int) -> Symmetry:
-    return Symmetry(math.factorial(n), np.reshape(shuffles(_points(n), n), (-1, n)))
+    generators = np.reshape(shuffles(_points(n), n), (-1, n))
+    return Symmetry(math.factorial(n), generators)

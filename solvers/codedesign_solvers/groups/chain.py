@@ -23,11 +23,12 @@ class Level:
         self.place = np.where(self.returns[0] == base, 0, -1)
         """Where each point is in the orbit, or -1."""
 
-    def extend(self, generators: list[np.ndarray], room: int) -> None:
+    def extend(self, generators: list[np.ndarray], room: int, budget: Budget) -> None:
         """Add generators, and refuse if the orbit then gains more than `room` points."""
         self.generators += generators
         returns, known = list(self.returns), len(self.orbit)
         for index, point in enumerate(self.orbit):  # the orbit grows meanwhile
+            budget.check()
             for generator in generators if index < known else self.generators:
                 if self.place[image := int(generator[point])] < 0:
                     self.place[image] = len(self.orbit)
@@ -99,7 +100,7 @@ class Chain:
             for level in self.levels:
                 if level.base <= point:
                     before = len(level.orbit)
-                    level.extend([element], room)
+                    level.extend([element], room, self._budget)
                     room -= len(level.orbit) - before
             return True
         return False
