@@ -64,6 +64,8 @@ def _words(reading: Reading, listing: Listing) -> Doubt:
 def _blocks_in_columns(listing: Listing) -> Doubt:
     if listing.heading and re.fullmatch(r"(?:block|line|b)[ _.]?0", stem(listing.heading[-1])):
         return "the headings suggest a block in each column, so transpose the table", listing.rows[0]
+    if re.fullmatch(r"points?,(?:blocks|lines)", ",".join(listing.heading or ()).lower()):
+        return "the headings suggest a point in each row, so remove its number and give --points rows", listing.rows[0]
     return None
 
 
@@ -163,7 +165,8 @@ def _row_numbers(rows: list[Row], blocks: list[list[int]]) -> Doubt:
     if len(blocks) < 2 or not is_counting([row.cells[0] for row in rows]) or max(map(len, blocks)) < 3:
         return None
     has_repeat = any(block[0] in block[1:] for block in blocks)
-    if has_repeat or not (_is_sorted(blocks) or is_regular(_uses(blocks))):
+    are_apart = len(blocks) > 3 and min(min(block[1:], default=0) for block in blocks) > len(blocks)
+    if has_repeat or are_apart or not (_is_sorted(blocks) or is_regular(_uses(blocks))):
         return "the first number of each row could be its label, which --form numbered leaves out", rows[0]
     return None
 
@@ -205,18 +208,35 @@ def _lone_size(rows: list[Row], blocks: list[list[int]]) -> Doubt:
     return None
 
 
-def _square_less_a_column(rows: list[Row], blocks: list[list[int]]) -> Doubt:
-    if len(blocks) < 4 or set(map(len, blocks)) != {len(blocks) - 1}:
+def _square_less_a_column(listing: Listing) -> Doubt:
+    rows = [row.cells for row in listing.rows]
+    if not listing.is_text or len(rows) < 4 or set(map(len, rows)) != {len(rows) - 1}:
         return None
-    symbols = sorted(set().union(*blocks))
-    is_latin = all(sorted(column) == symbols for column in zip(*blocks, strict=True))
-    return ("this could be a Latin square that lacks a column", rows[0]) if is_latin else None
+    symbols = sorted(set().union(*rows))
+    is_latin = all(sorted(column) == symbols for column in zip(*rows, strict=True))
+    return ("this could be a Latin square that lacks a column", listing.rows[0]) if is_latin else None
 
 
-_TESTS_OF_CELLS = (_blocks_in_columns, _several_to_a_row, _cycles, _repeated_labels, _all_points_first)
+def _lost_points(listing: Listing) -> Doubt:
+    for row in listing.written if listing.is_text else ():
+        if "" in row.cells[listing.labels is not None :]:
+            return "a blank cell stands before a point, so fill it if one is lost", row
+    if listing.is_text and len(listing.rows) > 1 and all(len("".join(row.cells)) < 2 for row in listing.rows):
+        return "no row has two points, so a column may be lost", listing.rows[0]
+    return None
+
+
+_TESTS_OF_CELLS = (
+    _blocks_in_columns,
+    _several_to_a_row,
+    _cycles,
+    _repeated_labels,
+    _all_points_first,
+    _square_less_a_column,
+    _lost_points,
+)
 _TESTS: tuple[Callable[[list[Row], list[list[int]]], Doubt], ...] = (
     _sizes_first,
     _run_together,
     _lone_size,
-    _square_less_a_column,
 )

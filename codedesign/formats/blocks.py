@@ -86,7 +86,7 @@ def _designs(reading: Reading, sheet: Sheet, spelling: Spelling) -> list[Blocks]
         design = numbered_blocks(reading, group, facts, sheet.labels)
         if "k" in facts and set(map(len, design.blocks)).isdisjoint({facts["k"]}):
             design = design._replace(needs_k=f"its title has k = {facts['k']}, which is not the size of a block")
-        designs.append(design)
+        designs.append(design.captioned(sheet.captions))
     return designs
 
 

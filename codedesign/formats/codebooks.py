@@ -26,6 +26,8 @@ def codebook_in(reading: Reading) -> Codebook:
     """Return the words, whose length differs from the given one if the file shows another."""
     holds = reading.format.holds
     if holds not in ("words", "matrix"):
+        if not reading.sheets[0].rows and reading.format.name == "blocks":
+            raise reading.source.error("it holds no words, nor any other data")
         cells = ((row.line, cell) for row in reading.sheets[0].rows for cell in row.tokens if cell.strip("01"))
         line, cell = (
             next(cells, (None, None)) if reading.format.name in ("blocks", "squares", "array") else (None, None)

@@ -1,9 +1,12 @@
 """Subsets of points, which every reader of blocks or matrices returns."""
 
+import re
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from codedesign.codes.sums import K
 
+_CHECKS = re.compile(r"parity|check.?mat|ldpc|\bpcm\b|\bpchk", re.IGNORECASE)
 PARITY_CHECKS = "it holds parity checks and states no bounds"
 
 
@@ -26,6 +29,10 @@ class Blocks(NamedTuple):
             for point in block:
                 through[point].append(index)
         return Blocks(len(self.blocks), through, numbering="the rows", needs_k=self.needs_k)
+
+    def captioned(self, captions: Iterable[str]) -> "Blocks":
+        """Return these, without a default k if their file calls them parity checks."""
+        return self._replace(needs_k=PARITY_CHECKS) if any(map(_CHECKS.search, captions)) else self
 
     def with_points_as(self, axis: str | None) -> "Blocks":
         """Return these, or their dual if each row of the file is a point."""

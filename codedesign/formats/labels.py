@@ -10,16 +10,25 @@ from codedesign.formats.syntax.titles import MISSING
 from codedesign.support.word_columns import LABEL_HEADING, is_counting, stem
 
 _GROUPS = re.compile(r"(?:block|line|set|edge|constraint|check|gene|word)(?:[ _.]?(?:id|no|number|name))?", re.I)
+REMARKS = re.compile(r"remarks?|notes?|comments?|description", re.IGNORECASE)
 _BOUNDS = re.compile(r"k|bounds?|rhs|sum|ones|low(?:er)?|high|upper|min|max", re.IGNORECASE)
 
 
 def without_labels(source: Source, heading: list[str] | None, rows: list[Row]) -> tuple[list[Row], list[str] | None]:
     """Return the rows with one symbol a cell, and the label of each if they have one."""
+    while heading and len(heading) > 1 and REMARKS.fullmatch(heading[-1]):
+        source.note(f"left out the column {heading[-1]!r}")
+        heading, rows = heading[:-1], [row._replace(cells=row.cells[: len(heading) - 1]) for row in rows]
     columns = _headed_labels(source, heading, rows) if heading else []
     columns = columns or [0] * _starts_with_labels(rows)
     if not columns:
         return [row if (tokens := row.tokens) is row.cells else row._replace(cells=tokens) for row in rows], None
-    named = next((at for at in columns if heading and heading[at].lower() in ("block", "line")), columns[0])
+    named = next((at for at in columns if heading and _GROUPS.fullmatch(heading[at])), columns[0])
+    delimiter = commonest(row.delimiter for row in rows)
+    if odd := next(
+        (row for row in rows if row.delimiter not in (delimiter, "") and not row.cells[0].endswith(":")), None
+    ):
+        raise source.error("this line parts its cells unlike the others, so its label does not show", odd.line)
     labels = ["".join(row.cells[named : named + 1]).removesuffix(":") for row in rows]
     kept = (row._replace(cells=[cell for at, cell in enumerate(row.cells) if at not in columns]) for row in rows)
     if heading:
@@ -33,7 +42,7 @@ def without_labels(source: Source, heading: list[str] | None, rows: list[Row]) -
 
 def _headed_labels(source: Source, heading: list[str], rows: list[Row]) -> list[int]:
     """Return the columns that are headed as labels. Refuse one whose heading sets it apart in another way."""
-    labels = [at for at, name in enumerate(heading) if LABEL_HEADING.fullmatch(name)]
+    labels = [at for at, name in enumerate(heading) if LABEL_HEADING.fullmatch(name) or _GROUPS.fullmatch(name)]
     others = [at for at in range(len(heading)) if at not in labels]
     stems = Counter(stem(heading[at]) for at in others)
     usual = max(stems, key=stems.__getitem__, default="")
@@ -80,7 +89,7 @@ def gathered(source: Source, heading: list[str], rows: list[Row], labels: list[s
     blocks: dict[str, list[Row]] = {}
     are_numbers = commonest(map(str.isdigit, labels))
     for row, label in zip(rows, labels, strict=True):
-        if MISSING.fullmatch(label) or label.isdigit() != are_numbers:
+        if MISSING.fullmatch(label) or (label.isdigit() and label.isascii()) != are_numbers:
             raise source.error(f"{reprlib.repr(label)} is not like the labels of the other blocks", row.line)
         blocks.setdefault(label, []).append(row)
     source.note("gathered the rows of each label")

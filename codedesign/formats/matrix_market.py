@@ -12,6 +12,7 @@ from codedesign.formats.matrices import oriented
 from codedesign.formats.reading import Reading
 from codedesign.formats.source import Source
 from codedesign.formats.syntax.rows import Row, plain_rows
+from codedesign.formats.syntax.titles import comment_hints
 
 _BANNER = re.compile(r"^[ \t]*(%%?MatrixMarket .*)", re.MULTILINE | re.IGNORECASE)
 
@@ -43,7 +44,9 @@ def read_market(reading: Reading) -> list[Blocks] | list[Codebook]:
     if reading.wanted == "words":
         return [Codebook.from_words(matrix.astype(np.uint8))]
     blocks = [sorted(block.tolist()) for block in np.split(matrix.indices, matrix.indptr[1:-1])]
-    return [oriented(reading, Blocks(matrix.shape[1], blocks))]
+    return [
+        oriented(reading, Blocks(matrix.shape[1], blocks).captioned(comment_hints(source.head, source.path.name)[0]))
+    ]
 
 
 def _checked_lines(source: Source, rows: list[Row], is_sparse: bool, is_pattern: bool) -> list[str]:

@@ -6,7 +6,7 @@ from collections import Counter
 import numpy as np
 
 from codedesign.designs.latin import find_clash
-from codedesign.formats.labels import without_labels
+from codedesign.formats.labels import REMARKS, without_labels
 from codedesign.formats.points import natural_order
 from codedesign.formats.reading import Reading
 from codedesign.formats.sections import without_titles
@@ -21,8 +21,13 @@ def _rows(reading: Reading) -> tuple[list[Row], bool]:
     sheet = reading.design_sheets[0]
     heading, rows = sheet.heading or [], without_titles(reading.source, sheet)[0]
     grid = [at for form in _GRID_HEADINGS for at, name in enumerate(heading) if form.fullmatch(name)]
-    if len(grid) == 2 < len(heading) and all(len(row.cells) == len(heading) for row in rows):
-        others = [at for at, name in enumerate(heading) if at not in grid and not LABEL_HEADING.fullmatch(name)]
+    if len(grid) == 2 < len(heading) and commonest([len(row.cells) for row in rows] or [0]) == len(heading):
+        if uneven := next((row for row in rows if len(row.cells) != len(heading)), None):
+            raise reading.source.error(f"this row has {len(uneven.cells)} cells, not {len(heading)}", uneven.line)
+        unlabelled = [
+            at for at, name in enumerate(heading) if not (LABEL_HEADING.fullmatch(name) or REMARKS.match(name))
+        ]
+        others = [at for at in unlabelled if at not in grid]
         return [row._replace(cells=[row.cells[at] for at in grid + others]) for row in rows], True
     rows = without_labels(reading.source, sheet.heading, rows)[0] if rows else []
     is_run_together = all(len(row.cells) == 1 for row in rows)

@@ -60,7 +60,7 @@ class Reading:
         if array is not None and array.dtype.kind != "U" and array.max(initial=0) <= 1:
             return [Sheet(bits=array, holds="words" if array.ndim > 2 or array.min(initial=0) < 0 else None)]
         read = printed_sheets if is_printed(source) else program_sheets if is_program(source) else plain_sheets
-        sheets, (captions, stated) = read(source), comment_hints(source.head)
+        sheets, (captions, stated) = read(source), comment_hints(source.head, source.path.name)
         sheets[0].captions += captions
         sheets[0].stated = stated | sheets[0].stated
         return sheets

@@ -15,7 +15,9 @@ SUMMARY = re.compile(r"# ([0-9]{1,12}) words of length ([1-9][0-9]{0,5})\b", re.
 """The first line of the files that we write."""
 
 _BASIS = re.compile(
-    r"generat(?:or|ing)|parity|check.?mat|linear code over|\bbasis|^\s*(?-i:G)\s*=?\s*$|^gens?$", re.IGNORECASE
+    r"generat(?:or|ing)|parity|pcm$|pchk|check.?mat|linear code over|\bbasis|^\s*(?-i:G)[0-9]?\s*=?\s*$"
+    r"|^gen(?:s|_?mat\w*)?$",
+    re.IGNORECASE,
 )
 _BIT_NAME = re.compile(r"(?:bit|round|cycle|readout|rs|point)[ _.]?[0-9]+", re.IGNORECASE)
 _SECONDS_FOR_A_DISTANCE = 10

@@ -74,7 +74,15 @@ def choose_columns(heading: Sequence[str] | None, columns: Sequence[Sequence[str
             alike = _span(sorted(alike + numbers))
         bits = [index for index in alike if index in unlabelled or not heading[index]]
         doubtful = _odd_ones(bits, heading, kinds)
+        before = bits[0] - 1 if bits else -1
+        if before >= 0 and kinds[before] == "bit" and _is_no_label(heading[before], columns[before]):
+            bits, doubtful = [before, *bits], [before, *doubtful]
     return Columns(bits, _name_column(heading, columns, kinds, bits), doubtful)
+
+
+def _is_no_label(name: str, bits: Sequence[str]) -> bool:
+    """Bits that vary and repeat are no index or names, whatever a slip in the headings says."""
+    return (not name or NAME_HEADING.fullmatch(name) is not None) and 1 < len(set(bits)) < len(bits)
 
 
 def _span(indices: list[int]) -> list[int]:

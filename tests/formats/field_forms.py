@@ -152,6 +152,7 @@ BLOCK_LISTS = {
     "pandas lists": pd.DataFrame({"block": range(5), "points": BLOCKS.tolist()}).to_csv(index=False),
     "pandas long": pd.DataFrame(PAIRS, columns=["block", "point"]).to_csv(),
     "long, points first": "point\tblock\n" + grid(sorted((point, block) for block, point in PAIRS), "\t"),
+    "long with remarks": "block,point,Notes\n" + grid([(*pair, "checked") for pair in PAIRS], ","),
     "r agricolae": '"","plots","block","trt"\n'
     + grid([(f'"{n}"', 100 + n, f'"{b}"', f'"{"ABCDEFG"[p - 1]}"') for n, (b, p) in enumerate(PAIRS, 1)], ","),
     "r matrix": r_matrix(BLOCKS + 1),
@@ -186,6 +187,7 @@ WIDER_LISTS = {
     "sage from 1": f"D = IncidenceStructure([1..9], {FROM_1})\n",
     "sage design": f"sage: BD = BlockDesign(9, {FROM_0})\nsage: BD\nIncidence structure with 9 points and 5 blocks\n",
     "sage session": f"sage: D\nIncidence structure with 9 points and 5 blocks\nsage: D.blocks()\n{FROM_0}\n",
+    "gap session": f"gap> B := {FROM_1};;\ngap> D := BlockDesign(9, B);;\n",
     "python script": f"points = list(range(1, 10))\nblocks = {FROM_1}\n",
     "magma": f"/* a design */\nD := IncidenceStructure< 9 |\n  {SETS} >;\n",
     "magma set of points": f"D := IncidenceStructure<{{@ 1,2,3,4,5,6,7,8,9 @}} | [{SETS}]>;\n",

@@ -65,7 +65,7 @@ def test_two_readings_are_refused_with_the_option_that_picks_one(text, message, 
     assert cd.read_code(saved(text), **options) == forms.CODE
 
 
-@pytest.mark.parametrize("caption", ["H =\n", "Parity-check matrix\n"])
+@pytest.mark.parametrize("caption", ["H =\n", "Parity-check matrix\n", "# the parity checks\n"])
 def test_a_parity_check_matrix_needs_k(caption):
     with pytest.raises(cd.InvalidInput, match="--k half"):
         cd.read_code(saved(caption + grid(MATRIX)), points="columns")
@@ -106,6 +106,13 @@ def test_a_parity_check_matrix_needs_k(caption):
         ("1 2 3   4 5 6\n1 4 7   2 5 8\n", "several blocks"),
         ("alpha beta 0\n0 2 3\n1 2 3\n", "line 1: "),
         ("0 1\n1 0\n", "--points"),
+        ("block,p1,p2,p3\nB1,,2,3\nB2,3,4,5\n", "line 2: a blank cell"),
+        ("block,point\n1,\n1,\n2,\n", "line 3: .*comes again|a column may be lost"),
+        (f"sage: B = {FROM_0}\nsage: D = IncidenceStructure(9, B).dual()", "out of place"),
+        (f"gap> B := {FROM_1};;\ngap> D := BlockDesign(9, B, G);;", "only as BlockDesign"),
+        (f"rec(v := 7, blocks := {FROM_1}, blockNumbers := [6])", "states 6 blocks"),
+        ("point,lines\n1,1 2\n2,1 3\n3,2 3\n", "a point in each row"),
+        ("Parity check matrix (sparse format):\n" + grid(BLOCKS), "--k even"),
         ("inf 0 1\n0 2 3\n1 2 3\n", "line 1: "),
         ("0,1,2,3\n" + grid(BLOCKS + 1, ","), "numbers of the columns"),
         ("p1,p2,p3,p4,replicate\n" + grid(np.column_stack([BLOCKS, [7] * 5]), ","), "'replicate'"),
@@ -146,6 +153,7 @@ def test_designs_that_are_not_understood(text, message):
         ("n=8 M=6 d=4\n" + grid(BITS), "states 6 words"),
         ("xxxxxxxx\n" + grid(BITS, ""), "line 1: "),
         (grid((f"{message:03b}", word) for message, word in enumerate(WORDS)), "--length 11 or --length 8"),
+        (f"sage: M = matrix(GF(2), {BITS.tolist()})\nsage: C = LinearCode(M)", "LinearCode"),
         ("Fenn\n" + forms.with_names(WORDS), "line 1: "),
         ("Fenn,NA\n" + forms.with_names(WORDS), "line 1: 'NA'"),
         ("gene,barcode\nFenn,pending\n" + forms.with_names(WORDS), "line 2: 'pending'"),

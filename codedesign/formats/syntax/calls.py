@@ -145,7 +145,9 @@ CALLS: dict[str, Callable[[Call], Value]] = {
     **dict.fromkeys(("list", "rbind"), _list),
     **dict.fromkeys(("matrix", "Matrix", "structure"), _matrix),
     **dict.fromkeys(("BlockDesign", "IncidenceStructure", "NearLinearSpace", "LinearSpace"), _design),
-    **dict.fromkeys(("FiniteProjectivePlane", "FiniteAffinePlane", "Hypergraph"), _design),
+    **dict.fromkeys(
+        ("FiniteProjectivePlane", "FiniteAffinePlane", "Hypergraph", "BalancedIncompleteBlockDesign"), _design
+    ),
     **dict.fromkeys(("rec", "dict"), _record),
     "Design": _magma_design,
     "ElementsCode": _words,

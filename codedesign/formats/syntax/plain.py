@@ -42,7 +42,7 @@ def _is_known(heading: str) -> bool:
 
 def _is_no_word(cell: str) -> bool:
     """Say whether a cell is a missing or damaged value, since it can be no part of a title or heading."""
-    return MISSING.fullmatch(cell) is not None or re.fullmatch(r"[01?/*. -]+", cell) is not None
+    return MISSING.fullmatch(cell) is not None or re.fullmatch(r"[01][01?/*.Ol -]*|[\[({]+", cell) is not None
 
 
 def _are_mostly_bits(rows: list[Row]) -> bool:
@@ -70,6 +70,7 @@ class _Shape:
         places = (tuple(map(self.is_value, row.cells)) for row in reversed(self.data))
         self.holds_value = commonest(places) if self.data else ()
         self.has_names = not all(self.holds_value)
+        self.has_labels = bool(self.data) and self.data[-1].cells[0].endswith(":")
         self.widths = {len(row.cells) for row in self.data if not is_prose(row.text)} | {len(self.holds_value)}
         self.delimiter = self.data[-1].delimiter if self.data else ""
         values = [token for token in tokens if token.isdigit()]
@@ -107,6 +108,8 @@ class _Shape:
         row = split_row(NOTATION.sub("formula", row.text), aligned=True)
         if self.has_names and len(row.tokens) == 1:
             return False  # it may be a name that has lost its data
+        if self.has_labels and len(row.cells) == len(self.holds_value) and row.cells[0].endswith(":"):
+            return False
         if len(row.cells) not in self.widths or row.delimiter != self.delimiter:
             return True
         alike = [self.is_value(cell) or _is_no_word(cell) for cell in self._in_place(row.cells)]
@@ -128,6 +131,8 @@ class _Shape:
         """Return a line's cells if they can head the columns, with a blank one above row names that have none."""
         cells, width = row.cells, len(self.holds_value)
         if row.delimiter != self.delimiter and (len(cells) > 1 or not _is_known(cells[0])):
+            return None
+        if cells[0].endswith(":") and self.has_labels:
             return None
         if len(cells) == width - 1 and self._lacks_corner(row):
             cells = ["", *cells]
@@ -151,6 +156,8 @@ class _Shape:
     def _are_numbered(self, cells: list[str], numbers: list[str], count: int, has_label: bool) -> bool:
         """Say whether numbers head the columns: they count them, or are such as wavelengths above bits."""
         corner = has_label and (not cells[0] or _is_known(cells[0])) and self._has_distinct_first_column()
+        if self.of_bits and len(set(numbers)) == len(numbers) > 5 and set("".join(numbers)) - set("01"):
+            return True
         if self.of_bits and len(numbers) > 1 and all(number.isdigit() and number.strip("01") for number in numbers):
             return min(map(len, numbers)) > 1 or (corner and len(numbers) == count)
         if corner and not cells[0] and self.symbol is not NUMBER:

@@ -37,10 +37,10 @@ _INERT = re.compile(
     r"|codewords = matrix\(GF\(2\), len\(words\), [0-9]+, \[int\(b\) for w in words for b in w\]\))",
     re.MULTILINE,
 )
-_CODE_OF_WORDS = re.compile(rf"(?:{_PROMPT})?\w+[ \t]*(?::=|=|<-)[ \t]*[\w.]+ ?[(<]")
+_ASSIGNED_CALL = re.compile(rf"(?:{_PROMPT})?\w+[ \t]*(?::=|=|<-)[ \t]*[\w.]+ ?[(<]")
 _ECHO = re.compile(rf"{_PROMPT}[^\n]*")
 _INSTRUCTION = re.compile(r"[\w.]+(?:\(.*[^0-9,]\)|\[| *[-+*]?:?= *[^0-9\s])|(?:for|if|while|del) ")
-_HOLDS_A_LIST = re.compile(r"[\[{] *[0-9]+(?:[, ]+[0-9]+)+ *[\]}][ ,;]*$")
+_HOLDS_A_LIST = re.compile(r"(?:^\s*[\[{(].*[0-9][\]})]|[\[{](?=[^\]}]*[0-9][, ][^\]}]*[0-9])[^\]}]*[\]}])[ ,;]*$")
 _LINE = re.compile(r"[^\n]*")
 _RULE = re.compile(r"(?:---|===)[-= ]*$", re.MULTILINE)
 _ENDS = re.compile(r"[ \t]*[,;]*")
@@ -83,11 +83,16 @@ def _statement(cursor: Expressions, line_ends: int, before: list[Field]) -> Fiel
     source, line, text, position = cursor.source, cursor.line, cursor.text, cursor.position
     if cursor.take(_INERT) or cursor.take(_RULE):
         return None
-    is_echo = _ECHO.match(text, position) is not None
+    echo = _ECHO.match(text, position)
+    builds_on_data = (
+        echo is not None and "(" in echo[0] and not cursor.variables.keys().isdisjoint(re.findall(r"\w+", echo[0]))
+    )
+    is_echo = echo is not None and not builds_on_data  # a command whose output follows
     if (
         _DATA.match(text, position)
         or _SCALAR.match(text, position)
-        or (not is_echo and _CODE_OF_WORDS.match(text, position))
+        or builds_on_data
+        or (not is_echo and _ASSIGNED_CALL.match(text, position))
     ):
         target = cursor.take(_STATEMENT)
         name, value = target and target[1], with_gap(cursor.value(), line_ends)

@@ -21,6 +21,7 @@ _RULE = re.compile(r"[-=_+|: ]*(?:---|===)[-=_+|: ]*[,;\t]*|sep=.")
 _DECIMAL = re.compile(r"[+-]?[0-9]{1,9}(?:\.[0-9]{0,30})?(?:[eE]\+0[0-9])?")
 _WRAPPING = re.compile(r"0[bB](?=[01]+$)|[\[{(](?=[-+0-9,. ]+[\]})]$)")
 _PLAIN = re.compile(r"[0-9 ]*+|[0-9]++([,\t])[0-9]++(?:\1[0-9]++)*+")  # the commonest lines, which need no care
+_NAME_AND_WORD = re.compile(r"(?:[^\W\d][^,;]*;)+[^\W\d][^,;]*,[01]{4,}")  # the name may hold a semicolon
 _ONLY_DIGITS = re.compile(r"[-+0-9,; \t]*")
 
 
@@ -58,6 +59,8 @@ def split_row(text: str, line: int = 0, *, aligned: bool = False) -> Row:
     unquoted = re.sub('"[^"]*"', "_", rest) if '"' in rest else rest
     tabbed = "\t" in unquoted.lstrip() and not re.search(r"[,;] *\t|\t *[,;]", unquoted)
     delimiter = "\t" if tabbed else max(";,|", key=unquoted.count)
+    if delimiter == ";" and _NAME_AND_WORD.fullmatch(unquoted):
+        delimiter = ","
     delimiter = delimiter if delimiter in unquoted else ""
     if '"' in rest and len(rest) < csv.field_size_limit():
         verbatim = next(csv.reader([rest], delimiter=delimiter or " ", skipinitialspace=True))

@@ -1,6 +1,7 @@
 """Titles: the only lines that a reader may skip, besides comments and blank lines. Their counts are checked."""
 
 import re
+import unicodedata
 
 from codedesign.formats.syntax.rows import NUMBER
 
@@ -43,8 +44,13 @@ _STATEMENTS = {
     "columns": r"\b[0-9]+ ?[x×] ?([0-9]{1,9}) (?:\w+ )?(?:matrix|array)",
 }
 _LEADING_COMMENTS = re.compile(r"(?:[ \t]*(?:[#%].*|//.*)?\n)*")
-_NAMES_ANOTHER_OBJECT = re.compile(r"(?:generator|parity.check).matrix|base.(?:block|word)s?", re.IGNORECASE)
-_SAGE, _MAGMA = "Incidence structure with ", "Incidence Structure on "
+_NAMES_ANOTHER_OBJECT = re.compile(
+    r"generator.?matrix|parity.?check|\bpcm\b|\bpchk|base.(?:block|word)s?", re.IGNORECASE
+)
+_BASES = (  # in words, or as SageMath and Magma print a design
+    re.compile(r"(?:0|zero)-(?:based|indexed)|(?:numbered|counted) from 0\b|Incidence structure with "),
+    re.compile(r"(?:1|one)-(?:based|indexed)|(?:numbered|counted) from 1\b|Incidence Structure on |\) Design with "),
+)
 
 
 def is_prose(text: str) -> bool:
@@ -56,7 +62,7 @@ def is_prose(text: str) -> bool:
     if not text.strip("0123456789,; \t"):
         return False
     tokens = re.findall(r"[^\s,;|\"]+", NOTATION.sub("formula", text[:1000]))
-    others = [token for token in tokens if not NUMBER.fullmatch(token.replace("0b", ""))]
+    others = [token for token in tokens if token != "." and not NUMBER.fullmatch(token.replace("0b", ""))]
     has_word = any(_WORD.search(token) and not MISSING.fullmatch(token) for token in others)
     return has_word and 2 * len(others) >= len(tokens)
 
@@ -67,14 +73,16 @@ def stated_in(title: str) -> Stated:
     >>> stated_in("12 blocks of 3 points, on 9 points")
     {'points': 9, 'blocks': 12}
     """
-    matches = {name: re.search(pattern, title[:1000], re.IGNORECASE) for name, pattern in _STATEMENTS.items()}
+    title = re.sub(r"[ \t]+", " ", unicodedata.normalize("NFKC", title[:1000]))
+    matches = {name: re.search(pattern, title, re.IGNORECASE) for name, pattern in _STATEMENTS.items()}
     stated = {name: int(match[match.lastindex or 0]) for name, match in matches.items() if match}
-    return stated | ({"base": 0} if _SAGE in title else {"base": 1} if _MAGMA in title else {})
+    base = next((base for base, form in enumerate(_BASES) if form.search(title)), None)
+    return stated if base is None else stated | {"base": base}
 
 
-def comment_hints(head: str) -> tuple[list[str], Stated]:
-    """Return what the first comments call the data, and any points that they count. These can only raise a doubt."""
+def comment_hints(head: str, file_name: str) -> tuple[list[str], Stated]:
+    """Return what the name and the first comments call the data, and any points counted. Both only raise doubts."""
     comments = _LEADING_COMMENTS.match(head[:2000])
     text = comments[0] if comments else ""
     points = stated_in(text).get("points")
-    return _NAMES_ANOTHER_OBJECT.findall(text), {} if points is None else {"perhaps points": points}
+    return _NAMES_ANOTHER_OBJECT.findall(f"{file_name}\n{text}"), {} if points is None else {"perhaps points": points}

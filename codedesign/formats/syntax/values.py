@@ -26,12 +26,13 @@ class Field(NamedTuple):
 # What these fields say follows from the data, or is only a remark. The last are those of GAP's DESIGN package.
 REMARKS = re.compile(
     r"name|title|description|comment|source|construction|order|q|t|r|lambda_?|check|copy|dtype|sparse|is[A-Z]\w+"
-    r"|aut(?:Group|Subgroup)|block(?:Sizes|Numbers)|pointNames|tSubsetStructure|allTDesignLambdas|resolutions"
+    r"|aut(?:Group|Subgroup)|pointNames|tSubsetStructure|allTDesignLambdas|resolutions"
 )
 
-_COUNTS = {"v": "points", "points": "points", "num_points": "points", "n": "length", "length": "length"}
+_COUNTS = {"v": "points", "points": "points", "n": "length", "length": "length"}
 _COUNTS |= {"b": "blocks", "num_blocks": "blocks", "k": "size", "count": "count", "size": "count"}
 _COUNTS |= {"w": "weight", "weight": "weight", "d": "distance", "distance": "distance", "min_distance": "distance"}
+_COUNTS |= {count + things: "points" for count in ("n", "n_", "num_") for things in ("points", "vertices")}
 _LABELS = ("points", "ground_set", "names", "genes", "nodes", "vertices")
 _TITLE = "title"
 
@@ -97,6 +98,12 @@ def _is_description(source: Source, sheet: Sheet, field: Field) -> bool:
     name, value, line = str(field.name), field.value, field.line
     if isinstance(value, Row) and name.lower() in _LABELS and sheet.labels is None:
         sheet.labels = list(value.verbatim or value.cells)
+        if any(map(str.isdigit, value.cells)) and not re.search("[\"']", value.text):
+            sheet.labels = [str(source.index(cell, line)) for cell in value.cells]
+    elif isinstance(value, Row) and name in ("blockNumbers", "blockSizes"):
+        counts = [source.index(cell, line) for cell in value.cells]
+        if name == "blockNumbers" or len(counts) == 1:
+            sheet.stated["blocks" if name == "blockNumbers" else "size"] = sum(counts)
     elif not isinstance(value, str) or re.fullmatch(r"""["'][01]{2,}["']""", value):
         return False
     elif name.lower() in _COUNTS:
