@@ -43,13 +43,8 @@ def dimacs_lines(code: ConstraintCode) -> Iterator[str]:
                 clauses.append(
                     " ".join([str(literal) for literal in clause if literal != -true] or [f"-{true}"]) + " 0"
                 )
-    if wide.rows:
-        yield f"c Variables 1 to {code.length} are the points. Project the models on them to get the codewords."
-    else:
-        yield f"c Variables 1 to {code.length} are the points. They determine the rest, so models and codewords match."
+    yield f"c Variables 1 to {code.length} are the points. They determine the rest, so models and codewords match."
     yield f"p cnf {next(fresh) - 1} {len(clauses)}"
-    if wide.rows:
-        yield f"c p show {' '.join(map(str, range(1, code.length + 1)))} 0"
     yield from clauses
 
 

@@ -114,7 +114,8 @@ def _measured(layout: Layout, rows: list[Row], heading: list[str] | None, words:
     if heading and {heading[column] for column in columns} == {f"bit{point}" for point in range(length)}:
         columns = sorted(columns, key=lambda column: int(heading[column][3:]))
     doubt = layout.doubt
-    if len(words) > 1 and length > 1 and not layout.signed and "0" not in "".join(words) and rows[0].delimiter:
+    is_full = heading is not None and all(len(row.cells) == len(heading) and all(layout.cells(row)) for row in rows)
+    if len(words) > 1 < length and rows[0].delimiter and not (layout.signed or is_full or "0" in "".join(words)):
         doubt = "these rows hold only ones; if a blank cell stands for 0, write the 0"
     open_ended = layout.open_ended and columns == layout.columns
     return layout._replace(columns=columns, length=length, lost_zeros=lost_zeros, doubt=doubt, open_ended=open_ended)

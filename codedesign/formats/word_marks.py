@@ -23,7 +23,7 @@ _LAB_HEADING = re.compile(r"(?:gene|target|probe)s?(?:[ _.]?(?:name|symbol|id))?
 
 def _layout(reading: Reading) -> Layout | None:
     sheet = reading.sheets[0]
-    if sheet.holds in ("blocks", "array") or (reading.wanted != "words" and _are_small_blocks(sheet)):
+    if sheet.holds in ("blocks", "array", "squares") or (reading.wanted != "words" and _are_small_blocks(sheet)):
         return None
     return layout_of(without_parameters(sheet)[0], reading.length)
 

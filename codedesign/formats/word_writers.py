@@ -55,14 +55,14 @@ def gap_parts(book: Codebook) -> Iterator[bytes]:
     """GUAVA has no code without words, so that one is GAP's `fail`."""
     yield _summary(book) + b'LoadPackage("guava");;\nwords := ['
     yield from _strings(book)
-    yield b"];;\n" + _names(book, "names := [\n{}\n];;\n")
+    yield b"];;\n" + _names(book, "names := [{}];;\n")
     yield b"code := ElementsCode(words, GF(2));;\n" if len(book) else b"code := fail;;\n"
 
 
 def sage_parts(book: Codebook) -> Iterator[bytes]:
     yield _summary(book) + b"words = ["
     yield from _strings(book)
-    yield b"]\n" + _names(book, "names = [\n{}\n]\n")
+    yield b"]\n" + _names(book, "names = [{}]\n")
     yield f"codewords = matrix(GF(2), len(words), {book.length}, [int(b) for w in words for b in w])\n".encode()
 
 
@@ -71,9 +71,9 @@ def _summary(book: Codebook) -> bytes:
 
 
 def _names(book: Codebook, template: str) -> bytes:
-    """Both languages escape a quote and a backslash as JSON does."""
+    """Both languages escape a quote and a backslash as JSON does. No line starts with a name, which could be #1."""
     quoted = (json.dumps(" ".join(name.split()), ensure_ascii=False) for name in book.names or ())
-    return template.format(",\n".join(quoted)).encode() if book.names else b""
+    return template.format("\n,".join(quoted)).encode() if book.names else b""
 
 
 def _batches(book: Codebook) -> Iterator[np.ndarray]:

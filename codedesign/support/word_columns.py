@@ -18,7 +18,7 @@ _FLAG_HEADING = re.compile(
     r"(?:is|has|in)[ _.].*|.*(?:blank|control|flag|used|valid|keep|active|express|select).*", re.I
 )
 _KINDS = {
-    "bit": re.compile(r"[-+]?[01](?:\.0*)?"),
+    "bit": re.compile(r"[\[({ ]*[-+]?[01](?:\.0*)?[\])} ]*"),
     "boolean": re.compile(r"true|false", re.I),
     "word": re.compile(r"[01 ]+|[-+1 ]*1|1[.,]?[01]*e\+[0-9]+", re.I),
     "number": re.compile(r"[-+]?[0-9][-+0-9.,e]*", re.I),

@@ -171,3 +171,12 @@ def test_guava_reads_the_export_and_agrees():
     script = 'Read("words.g"); Print([WordLength(code), Size(code), MinimumDistance(code)]); QUIT;'
     printed = subprocess.run(["gap", "-q", "-A"], input=script, capture_output=True, text=True, timeout=120).stdout
     assert json.loads(printed[printed.rindex("[") :]) == [25, 130, brute_distance(np.asarray(book))]
+
+
+@pytest.mark.skipif(not shutil.which("gap"), reason="needs GAP with GUAVA")
+def test_gap_loads_no_words_and_any_names():
+    cd.write_codebook("none.g", np.zeros((0, 4)))
+    cd.write_codebook("named.g", ["01", "10"], names=["#1", 'a "b" \\'])
+    script = 'Read("none.g"); Print(words, code); Read("named.g"); Print(List(names, Length), Size(code)); QUIT;'
+    printed = subprocess.run(["gap", "-q", "-A"], input=script, capture_output=True, text=True, timeout=120)
+    assert "".join(printed.stdout.split()).endswith("[]fail[2,7]2") and "rror" not in printed.stdout + printed.stderr

@@ -127,23 +127,11 @@ def test_the_alist_is_the_standard_one():
 
 
 def test_dimacs_has_one_model_for_each_codeword():
-    for code in AWKWARD:
+    for code in AWKWARD + WIDE:
         cd.write_code("code.cnf", code, force=True)
         with Solver(bootstrap_with=CNF(from_file="code.cnf")) as solver:
             models = sorted((np.array(model[: code.length]) > 0).tolist() for model in solver.enum_models())
         assert models == brute_force(code).tolist()
-
-
-def test_dimacs_of_wide_constraints_has_the_codewords_as_projected_models():
-    for code in WIDE[:60]:
-        cd.write_code("code.cnf", code, force=True)
-        with Solver(bootstrap_with=CNF(from_file="code.cnf")) as solver:
-            models = []
-            while solver.solve():
-                points = solver.get_model()[: code.length]
-                models.append([literal > 0 for literal in points])
-                solver.add_clause([-literal for literal in points])
-        assert sorted(models) == brute_force(code).tolist()
 
 
 @pytest.mark.skipif(not shutil.which("clasp"), reason="needs clasp")
@@ -151,7 +139,7 @@ def test_dimacs_of_wide_constraints_has_the_codewords_as_projected_models():
 def test_clasp_counts_the_codewords(name):
     sized = [(code, len(brute_force(code))) for code in AWKWARD[-25:]]
     fits_clasp = [code for code in WIDE if all(max(map(abs, row.reach)) < 2**30 for row in code.constraints)]
-    sized += [(code, len(brute_force(code))) for code in fits_clasp[:60] if name == "code.opb"]
+    sized += [(code, len(brute_force(code))) for code in fits_clasp[:60]]
     for code, size in [*sized, (cd.net_code(5, classes=3), 130)]:
         cd.write_code(name, code, force=True)
         printed = subprocess.run(["clasp", "-q", "-n0", name], capture_output=True, text=True, timeout=60).stdout

@@ -40,7 +40,9 @@ _INERT = re.compile(
 _ASSIGNED_CALL = re.compile(rf"(?:{_PROMPT})?\w+[ \t]*(?::=|=|<-)[ \t]*[\w.]+ ?[(<]")
 _ECHO = re.compile(rf"{_PROMPT}[^\n]*")
 _INSTRUCTION = re.compile(r"[\w.]+(?:\(.*[^0-9,]\)|\[| *[-+*]?:?= *[^0-9\s])|(?:for|if|while|del) ")
-_HOLDS_A_LIST = re.compile(r"(?:^\s*[\[{(].*[0-9][\]})]|[\[{](?=[^\]}]*[0-9][, ][^\]}]*[0-9])[^\]}]*[\]}])[ ,;]*$")
+_HOLDS_A_LIST = re.compile(
+    r"(?:^\s*[\[{(](?!.*[\])][ -]*[A-Za-z]{3}).*[0-9][\]})]|[\[{](?=[^\]}]*[0-9][, ][^\]}]*[0-9])[^\]}]*[\]}])[ ,;]*$"
+)
 _LINE = re.compile(r"[^\n]*")
 _RULE = re.compile(r"(?:---|===)[-= ]*$", re.MULTILINE)
 _ENDS = re.compile(r"[ \t]*[,;]*")

@@ -18,7 +18,7 @@ class Sheet:
     captions: list[str] = field(default_factory=list)
     """Its titles, and the names of the variables that hold it."""
     holds: str | None = None
-    """ "blocks", "words", "array" or "points by blocks", where a call or a field says so."""
+    """One of "blocks", "words", "squares", "array" and "points by blocks", where a call or a field says so."""
     labels: list[str] | None = None
     """The points or the names of the words, where they are listed apart."""
     bits: np.ndarray | None = None

@@ -83,7 +83,7 @@ def _with_points_named(fields: list[Field]) -> list[Field]:
 def _held(names: list[str], record: bool) -> str | None:
     if any(map(WORD_HEADING.fullmatch, names)):
         return "words"
-    return next((name for name in names if record and name in ("blocks", "array")), None)
+    return next((name for name in names if record and name in ("blocks", "array", "squares")), None)
 
 
 def _designs_in(value: Value) -> list[Sheet]:
