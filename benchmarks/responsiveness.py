@@ -7,11 +7,13 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
+from functools import partial
 
 import codedesign as cd
 from benchmarks.harness import print_table
-from tests.faults.calls import LONG, OVERSIZED_COMMANDS, WITH_A_TIME_LIMIT
+from tests.faults.calls import LONG, OVERSIZED_COMMANDS
 from tests.faults.interrupts import seconds_to_stop
+from tests.faults.time_limits import BUSY
 
 
 def wall_seconds(job: Callable[[], object], repeats: int = 5) -> float:
@@ -42,8 +44,8 @@ def start_up() -> Iterator[tuple[object, ...]]:
 if __name__ == "__main__":
     print_table(["Start", "Seconds", "Against", "Seconds", "Share", "At most"], start_up())
     print_table(["Refusal", "Seconds"], ((line, python(f"-m codedesign {line}", 2)) for line in OVERSIZED_COMMANDS))
-    limited = ((name, wall_seconds(lambda call=call: call(1), 2)) for name, call in WITH_A_TIME_LIMIT.items())
-    print_table(["With a limit of 1 s", "Seconds"], limited)
     with tempfile.TemporaryDirectory() as scratch, contextlib.chdir(scratch):
+        limited = ((name, wall_seconds(partial(build(), seconds=1), 2)) for name, build in BUSY.items())
+        print_table(["With a limit of 1 s", "Seconds"], limited)
         stops = ((name, max(seconds_to_stop(call, after) or 0.0 for after in (1, 2))) for name, call in LONG.items())
         print_table(["Ctrl-C in", "Seconds to stop"], stops)

@@ -120,4 +120,4 @@ class _Gatherer:
 
     @functools.cached_property
     def _seems_too_large(self) -> bool:
-        return self._system.plain and seems_larger(self._system, self._room, self._budget)
+        return seems_larger(self._system, self._room, self._budget)

@@ -2,6 +2,7 @@
 
 import fnmatch
 import math
+import reprlib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,9 +11,12 @@ from typing import Any
 from codedesign.catalog.entry import Entry
 from codedesign.catalog.records import LONGEST_DECIMAL
 from codedesign.catalog.store import SUFFIX, entry_files, read_entry
+from codedesign.catalog.summary import OVERVIEW, overview
 from codedesign.formats.tables import table_text
+from codedesign.support import html
 from codedesign.support.amounts import amount
 from codedesign.support.arguments import integer, real
+from codedesign.support.errors import InvalidInput
 from codedesign.support.outputs import save_outputs
 from codedesign.support.storage import PathLike, as_path
 
@@ -21,7 +25,11 @@ _PACKAGE = Path(__file__).parent.parent
 
 @dataclass(frozen=True, repr=False)
 class Catalog(Sequence[Entry]):
-    """Entries in order of length, then of falling distance and size."""
+    """A sequence of `entries` in order of length, then of falling distance and size.
+
+    >>> read_catalog().filter(family="hypercube", length=16)[0].name
+    'hypercube:2x2x2x2'
+    """
 
     entries: tuple[Entry, ...]
 
@@ -47,6 +55,9 @@ class Catalog(Sequence[Entry]):
         `name` is a pattern such as "net:7:*". `family` and `length` must be equal, and `max_length`, `min_size`,
         `min_distance` and `min_rate` are inclusive limits.
         """
+        for what, text in ("name", name), ("family", family):
+            if not isinstance(text, str | None):
+                raise InvalidInput(f"{what} must be text, not {reprlib.repr(text)}")
         shortest = 0 if length is None else integer("length", length, 1)
         longest = min(shortest or math.inf, math.inf if max_length is None else integer("max_length", max_length))
         size, distance = integer("min_size", min_size or 0), integer("min_distance", min_distance or 0)
@@ -55,7 +66,7 @@ class Catalog(Sequence[Entry]):
             tuple(
                 entry
                 for entry in self.entries
-                if (name is None or fnmatch.fnmatchcase(entry.name, str(name)))
+                if (name is None or fnmatch.fnmatchcase(entry.name, name))
                 and family in (None, entry.family)
                 and shortest <= entry.length <= longest
                 and (entry.size or 0) >= size
@@ -75,6 +86,9 @@ class Catalog(Sequence[Entry]):
 
     def __repr__(self) -> str:
         return f"<Catalog of {len(self):,} {'entry' if len(self) == 1 else 'entries'}>"
+
+    def _repr_html_(self) -> str:
+        return html.card(repr(self)[1:-1], html.table(OVERVIEW, map(overview, self.entries), len(self)))
 
 
 def _printable(value: Any) -> Any:
@@ -113,6 +127,10 @@ def shipped_catalog() -> Path:
 
 
 def read_catalog(path: PathLike | None = None) -> Catalog:
-    """Read the entries in the folder `path` and below it; by default, the catalog that ships with the package."""
+    """Read the entries in the folder `path` and below it; by default, the catalog that ships with the package.
+
+    >>> read_catalog().filter(name="net:7:4")[0].size
+    5726
+    """
     entries = map(read_entry, entry_files(shipped_catalog() if path is None else path))
     return Catalog(tuple(sorted(entries, key=lambda e: (e.length, -e.proved_distance, -(e.size or 0), e.name))))

@@ -27,6 +27,9 @@ def build_catalog(
 
     Each entry is stored as soon as it is made, and those already there are skipped, so a killed build resumes.
     `max_length` leaves out longer codes. The entries for `folder` are made on `workers` threads or on an `executor`.
+
+    >>> build_catalog("catalog", max_length=4)
+    <Catalog of 2 entries>
     """
     folder = as_path(folder)
     wanted = tasks(math.inf if max_length is None else integer("max_length", max_length, 4))

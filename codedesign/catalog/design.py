@@ -1,13 +1,14 @@
 """The main job: everything that can be proved about one code."""
 
 from pathlib import Path
+from typing import Any
 
 from codedesign.analysis.classes import symmetry_owner
 from codedesign.analysis.distance import minimum_distance
 from codedesign.catalog.claims import establish, with_distance
 from codedesign.catalog.entry import Entry
 from codedesign.catalog.study import Study
-from codedesign.codes.code import ConstraintCode
+from codedesign.codes.accepted import require_words
 from codedesign.codes.codebook import Codebook
 from codedesign.support.errors import InvalidInput, OutOfTime, TooLarge
 from codedesign.support.storage import PathLike, as_path
@@ -18,7 +19,7 @@ MAX_CODEBOOK_BITS = 10**8
 
 
 def design(
-    code: ConstraintCode | Codebook,
+    code: Any,
     *,
     out: PathLike | None = None,
     certify: bool = False,
@@ -31,13 +32,10 @@ def design(
     With `out`, the entry and the codebook are written to that folder, and with `certify` a proof of the distance too.
     `name` labels the entry and its files, and `force` replaces a stored entry of the same `code` that conflicts.
 
-    >>> import codedesign as cd
-    >>> design(cd.net_code(5, classes=3))
+    >>> design("net:5:3")
     <Entry net:5:3: length 25, 130 words, distance 6>
     """
-    if not isinstance(name, str | None):
-        raise InvalidInput(f"name must be text, not {name!r}")
-    budget, entry = Budget(seconds), Entry.about(symmetry_owner(code), name)
+    budget, entry = Budget(seconds), Entry.about(symmetry_owner(require_words(code)), name)
     if entry.words is not None and len(set(entry.words)) < len(entry.words):
         raise InvalidInput("this codebook repeats a word; an entry needs distinct words")
     if certify and entry.words is not None:

@@ -1,11 +1,12 @@
 """The fields of an entry, as they are stored."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, PlainSerializer
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, PlainSerializer, model_validator
 
 FORMAT = "codedesign-entry"
-VERSION = 1
+VERSION = 2
+"""The latest. An entry whose constraints are all plain has version 1, which earlier releases read too."""
 
 LONGEST_DECIMAL = 10**4000  # Python refuses to read much longer ones
 
@@ -64,7 +65,7 @@ class EntryFields(Record):
     """All that an entry stores."""
 
     format: Literal["codedesign-entry"] = "codedesign-entry"
-    version: int = VERSION
+    version: int = 1
     name: str
     family: str | None = None
     origin: str | None = None
@@ -88,7 +89,17 @@ class EntryFields(Record):
     certificate: str | None = Field(default=None, pattern=r"^\w[\w.-]*$")
     fingerprint: str = Field(pattern="^[0-9a-f]{64}$")
     shape: list[int]
-    constraints: list[tuple[list[int], int, int]]
+    constraints: list[tuple[list[int], int, int] | tuple[list[int], list[int], str]]
+    """Each is `(points, low, high)` or, from version 2, `(points, weights, the allowed sums as text)`."""
     words: list[Word] | None = None
     """If present, the entry is about just these words, all of which meet the constraints."""
     classes: list[ClassRecord] | None = None
+
+    @model_validator(mode="after")
+    def _is_whole(self) -> Self:
+        weighted = [(points, weights) for points, weights, _ in self.constraints if isinstance(weights, list)]
+        if self.version != (needed := 2 if weighted else 1):
+            raise ValueError(f"these constraints need version {needed}")
+        if any(not len(set(points)) == len(points) == len(weights) for points, weights in weighted):
+            raise ValueError("a constraint needs distinct points, with a weight for each")
+        return self

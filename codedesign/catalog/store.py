@@ -36,7 +36,12 @@ def entry_files(path: PathLike) -> list[Path]:
 
 
 def read_entry(path: PathLike) -> Entry:
-    """Read the entry at `path`: its JSON file, or a folder that holds no other."""
+    """Read the entry at `path`: its JSON file, or a folder that holds no other.
+
+    >>> import codedesign as cd
+    >>> cd.design("net:5:3", out="results") == read_entry("results")
+    True
+    """
     file, *others = entry_files(path)
     if others:
         raise InvalidInput(f"{path} holds {1 + len(others)} entries; name one of them, such as {file}")
@@ -64,9 +69,9 @@ def read_document(file: Path, format: str, version: int) -> dict[str, Any]:
         raise DamagedFile(f'{file} lacks "format": "{format}"')
     stated = document.get("version")
     if isinstance(stated, int) and stated > version:
-        raise InvalidInput(f"{file} has format version {stated}, and this release reads {version}; upgrade")
-    if stated != version:
-        raise DamagedFile(f'{file} lacks "version": {version}')
+        raise InvalidInput(f"{file} has format version {stated}, and this release reads up to {version}; upgrade")
+    if stated not in range(1, version + 1):
+        raise DamagedFile(f'{file} lacks a "version" such as {version}')
     return document
 
 
@@ -75,7 +80,8 @@ def _entry_in(file: Path, document: dict[str, Any]) -> Entry:
         return Entry.model_validate({name: value for name, value in document.items() if name != "checksums"})
     except ValidationError as error:
         first = error.errors()[0]
-        raise DamagedFile(f"{file}, {'.'.join(map(str, first['loc']))}: {first['msg'].lower()}") from None
+        place = ".".join(str(step) for step in first["loc"] if "[" not in str(step)) or "constraints"
+        raise DamagedFile(f"{file}, {place}: {first['msg'].lower()}") from None
 
 
 def locked(folder: Path) -> FileLock:

@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from codedesign.catalog.records import BroadcastRecord, DecoderRecord, EntryFields
 from codedesign.support.amounts import amount
 
+OVERVIEW = "code", "length", "size", "rate", "distance", "classes"
+
 
 def distance_text(entry: EntryFields) -> str:
     if entry.distance_bounds is None:
@@ -31,6 +33,11 @@ def rate_text(entry: EntryFields) -> str:
     if estimate is not None and estimate.value:
         return f"about {math.log2(estimate.value) / entry.length:.4f}"
     return "none" if entry.size == 0 else "unknown"
+
+
+def overview(entry: EntryFields) -> tuple[str | int | None, ...]:
+    """Return an entry's row in a table with the headings `OVERVIEW`."""
+    return entry.name, entry.length, size_text(entry), rate_text(entry), distance_text(entry), entry.class_count
 
 
 def profile_text(profile: Sequence[int]) -> str:

@@ -34,6 +34,11 @@ def verify(
     A claim is checked by a second method, or else marked as `repeated`. `quick` checks small codes in full, and leaves
     the costly claims of the others `unchecked`. Running out of `seconds` raises `OutOfTime`, since it shows neither
     that a claim holds nor that it fails. Entries are shared among `workers` threads, or go to an `executor`.
+
+    >>> import codedesign as cd
+    >>> entry = cd.design("net:5:3", out="results")
+    >>> verify("results")
+    <Verification: 10 claims hold>
     """
     budget, path = Budget(seconds), as_path(path)
     path = path.parent if path.name in (INDEX, MANIFEST) else path
@@ -44,9 +49,8 @@ def verify(
     unchecked: list[Unchecked] = []
     with progress("Verifying", len(files)) as advance:
         work = partial(_verify_entry, quick=quick, budget=budget)
-        for file, (result, entry) in zip(
-            files, run_parts(work, files, workers=workers, executor=executor), strict=True
-        ):
+        results = run_parts(work, files, workers=workers, executor=executor, budget=budget)
+        for file, (result, entry) in zip(files, results, strict=True):
             checks += result.checks
             unchecked += result.unchecked
             if entry is not None:
@@ -58,6 +62,7 @@ def verify(
 
 
 def _verify_entry(file: Path, quick: bool, budget: Budget) -> tuple[Verification, Entry | None]:
+    budget.check()
     try:
         entry, edited = read_with_edits(file)
     except DamagedFile as error:

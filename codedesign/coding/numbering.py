@@ -5,19 +5,12 @@ docs/encoding.md defines it, and tests/stored/encoding-vectors-v1.json pins it.
 
 import numpy as np
 
-from codedesign.codes.accepted import require_words  # noqa: F401
 from codedesign.codes.code import ConstraintCode
 from codedesign.codes.codebook import Codebook
 from codedesign.support.arguments import choice
 from codedesign.support.errors import InvalidInput
 from codedesign_solvers.core import Budget, distinct_words
-from codedesign_solvers.ranking import (
-    RANKERS,
-    ListedRanking,
-    Ranking,
-    number_system,
-    parts_of,  # noqa: F401
-)
+from codedesign_solvers.ranking import RANKERS, ListedRanking, Ranking, number_system
 
 DEFAULT_SECONDS = 300
 

@@ -5,13 +5,14 @@ from typing import Any
 
 import numpy as np
 
+from codedesign.codes.accepted import require_words
 from codedesign.codes.code import ConstraintCode
 from codedesign.codes.codebook import Codebook
-from codedesign.coding.numbering import DEFAULT_SECONDS, require_words
-from codedesign.coding.sampling_methods import WEIGHTED, CodeSampler
+from codedesign.coding.numbering import DEFAULT_SECONDS, number_words
 from codedesign.support.arguments import generator, integer
-from codedesign.support.errors import OutOfTime, TooLarge
+from codedesign.support.errors import InvalidInput, OutOfTime, TooLarge
 from codedesign_solvers.core import UNLIMITED, Budget
+from codedesign_solvers.sampling import SAMPLERS, WEIGHTED, ProductSampler, ranking_sampler, system_sampler
 
 MAX_CELLS = 2**33
 Seed = int | np.random.Generator | None
@@ -41,25 +42,42 @@ def _labelled(words: np.ndarray, exact: bool) -> Sample:
     return labelled
 
 
+def sampler_of(
+    code: ConstraintCode | Codebook, method: str, budget: Budget, *, exact: bool, clusters_matter: bool = False
+) -> ProductSampler:
+    """Unless `exact` is asked for, some of the sampler's words may have a weight above 1."""
+    if SAMPLERS.checked(method) in WEIGHTED and exact:
+        raise InvalidInput(f'the method "{method}" is not exact; choose another, or do not insist on exact words')
+    if isinstance(code, ConstraintCode):
+        return system_sampler(code.system, method, budget, exact=exact, clusters_matter=clusters_matter)
+    if method not in ("auto", "ranking"):
+        raise InvalidInput(f'a list of words is sampled by "ranking", not by "{method}"')
+    return ranking_sampler(number_words(code, budget))
+
+
 class Sampler:
     """Draws independent, uniform words of `code`. Build it once to sample a code many times.
 
     With `approximate`, a code that would take more than a few seconds to prepare is sampled nearly uniformly instead,
     and `exact` is then False. `method` is "auto", or "ranking" or "rejection", which are exact, or "rows" or
     "particles", which are not; the attribute names the one in use. `seconds` limits the time to prepare.
+
+    >>> Sampler("net:7:4")
+    <Sampler: exactly uniform words of length 49, by ranking>
     """
 
     def __init__(
         self,
-        code: ConstraintCode | Codebook,
+        code: Any,
         *,
         approximate: bool = False,
         method: str = "auto",
         seconds: float | None = DEFAULT_SECONDS,
     ) -> None:
-        self.code, self._approximate, self._asked = require_words(code), approximate or method in WEIGHTED, method
+        self.code, self._asked = require_words(code), SAMPLERS.checked(method)
+        self._approximate = approximate or method in WEIGHTED
         try:
-            self._sampler = CodeSampler(self.code, method, Budget(seconds), exact=not self._approximate)
+            self._sampler = sampler_of(self.code, method, Budget(seconds), exact=not self._approximate)
         except OutOfTime:
             other_way = "" if self._approximate else ", or pass approximate=True"
             raise OutOfTime(f"no sampler within {seconds} s; allow more seconds{other_way}") from None
@@ -92,7 +110,7 @@ class Sampler:
 
 
 def sample(
-    code: ConstraintCode | Codebook,
+    code: Any,
     count: int,
     seed: Seed = None,
     *,

@@ -15,7 +15,7 @@ _MAX_COUNT = 1 << 63
 
 
 def clique_density(size: int, messages: int) -> float:
-    """Return the expected share of edges present after storing independent, uniform messages.
+    """Return the expected share of edges between clusters of `size` after storing independent, uniform `messages`.
 
     >>> round(clique_density(256, 15_000), 4)
     0.2046
@@ -54,11 +54,11 @@ def local_error(bits: int, size: int, epsilon: float, *, distinct: bool = False)
 def global_error(
     clusters: int, size: int, density: float, error_rate: float = 0, *, gamma: float = 1, erased: int = 0
 ) -> float:
-    """Return the share of clusters that are wrong or undecided after one round of global decoding.
+    """Return the share of `clusters` of `size` that are wrong or undecided after one round of global decoding.
 
     `erased` clusters start silent, and each of the others with one wrong fanal with probability `error_rate`. The
     result is exact where edges outside the message's clique are present independently with probability `density`.
-    Edges of stored cliques are correlated, so for a real memory it is an estimate.
+    Edges of stored cliques are correlated, so for a real memory it is an estimate. `gamma` is the memory effect.
 
     >>> round(global_error(4, 64, density=0.1, error_rate=0.01), 4)
     0.0029

@@ -24,25 +24,33 @@ _PROBES_THAT_COLLIDE = 2
 
 @dataclass(frozen=True)
 class RecallRates:
-    """How often recall failed in one setting. Undecided counts as failed; intervals are 95%."""
+    """How often recall failed with `messages` in `clusters` of `size`, after `iterations`. Intervals are 95%.
+
+    `error` counts the probes that did not give back exactly their message, `ambiguous` those of them that left a
+    cluster undecided, and `cluster_error` the clusters that were wrong or undecided. `density` is the mean over the
+    networks that were built. `one_round_estimate` is `global_error` for this setting, or None with patterns.
+
+    >>> simulate_recall(4, 16, 1, erased=1, trials=10, seed=1).error.errors
+    0
+    """
 
     clusters: int
     size: int
     messages: int
     iterations: int
     density: float
-    """Measured, as the mean over the networks that were built."""
     error: Rate
-    """Probes that did not give back exactly their message."""
     ambiguous: Rate
-    """Probes that left a cluster undecided; the other errors are wrong answers."""
     cluster_error: Rate
     one_round_estimate: float | None
-    """`global_error` for this setting: `cluster_error` after one round, were edges independent. None with patterns."""
 
 
 def random_patterns(size: int, bits: int, *, seed: int | np.random.Generator | None = None) -> np.ndarray:
-    """Return `size` distinct rows of `bits` bits, one for each fanal of a cluster, drawn uniformly."""
+    """Return `size` distinct rows of `bits` bits, one for each fanal of a cluster, drawn uniformly from a `seed`.
+
+    >>> random_patterns(16, 8, seed=1).shape
+    (16, 8)
+    """
     bits, size = check_patterns(bits, size, distinct=True)
     rng = generator(seed)
     if bits < 63:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from codedesign.codes.code import ConstraintCode
+from codedesign.codes.accepted import require_words
 from codedesign.codes.codebook import Codebook
 from codedesign.simulation.channels import noise_levels
 
@@ -29,7 +29,7 @@ def q_function(x: Any) -> np.ndarray:
 
 
 def union_bound(
-    code: ConstraintCode | Codebook,
+    code: Any,
     sigma: Any = None,
     *,
     bsc: Any = None,
@@ -37,7 +37,9 @@ def union_bound(
     erasure: Any = None,
     seconds: float | None = 60,
 ) -> ErrorRates:
-    """Return upper bounds on the error rates of maximum likelihood, from the distance distribution.
+    """Return upper bounds on the error rates of maximum likelihood, from the distance distribution of a `code`.
+
+    Give levels of one kind of noise, as for `simulate`: `sigma`, `bsc`, `z` or `erasure`. `seconds` limits the time.
 
     >>> from codedesign import hypercube_code
     >>> union_bound(hypercube_code(2), sigma=[1.0]).word.round(5).tolist()  # two words, so exactly Q(2 / sigma)
@@ -46,7 +48,7 @@ def union_bound(
     from codedesign.analysis.classes import distance_distribution
 
     channel, levels = noise_levels(sigma=sigma, bsc=bsc, z=z, erasure=erasure)
-    return distribution_bound(distance_distribution(code, seconds=seconds), channel, np.array(levels))
+    return distribution_bound(distance_distribution(require_words(code), seconds=seconds), channel, np.array(levels))
 
 
 def distribution_bound(distribution: Sequence[Any], channel: str, levels: np.ndarray) -> ErrorRates:
@@ -81,7 +83,11 @@ def uncoded_rates(channel: str, levels: np.ndarray, bits: float) -> ErrorRates:
 
 @functools.cache
 def hamming_code() -> Codebook:
-    """Return the 2,048 words of Hamming's (15, 11) code."""
+    """Return the 2,048 words of Hamming's (15, 11) code.
+
+    >>> hamming_code()
+    <Codebook: 2,048 words of length 15>
+    """
     words = np.arange(2**15)[:, None] >> np.arange(15)[::-1] & 1
     return Codebook.from_words(words[np.bitwise_xor.reduce(words * np.arange(1, 16), axis=1) == 0])
 

@@ -77,7 +77,7 @@ def type_name(decoder: AnyDecoder) -> str:
 def labelled_decoders(code: ConstraintCode | Codebook, wanted: Any) -> dict[str, AnyDecoder]:
     """Accept a name or a decoder, several of them, or a mapping from labels to them."""
     if wanted is None:
-        wanted = ["ml"] if isinstance(code, Codebook) else ["hopfield", "lagrange", "ml"]
+        wanted = ["hopfield", "lagrange", "ml"] if isinstance(code, ConstraintCode) and code.system.plain else ["ml"]
     if isinstance(wanted, Mapping):
         labelled = {str(label): _decoder(code, each) for label, each in wanted.items()}
     else:

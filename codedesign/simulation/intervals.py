@@ -9,7 +9,11 @@ from codedesign.support.arguments import integer, real
 
 
 class Rate(NamedTuple):
-    """A share of trials that failed, and an interval that holds the true share."""
+    """The `errors` among some `trials`, and an interval from `low` to `high` that holds their true share.
+
+    >>> Rate(errors=5, trials=100, low=0.0164, high=0.113).value
+    0.05
+    """
 
     errors: int
     trials: int

@@ -9,10 +9,9 @@ from concurrent.futures import Executor
 from fractions import Fraction
 from typing import Any
 
+from codedesign.codes.accepted import require_words
 from codedesign.codes.code import ConstraintCode
 from codedesign.codes.codebook import Codebook
-from codedesign.coding.numbering import require_words
-from codedesign.coding.sampling_methods import SAMPLERS
 from codedesign.simulation.channels import GAUSSIAN, ebn0_for, noise_levels, sigma_for
 from codedesign.simulation.decoders import UserDecoder, labelled_decoders, type_name
 from codedesign.simulation.experiment import Experiment
@@ -24,6 +23,7 @@ from codedesign.support.arguments import integer, real
 from codedesign.support.errors import InvalidInput, TooLarge
 from codedesign.support.parallel import worker_count
 from codedesign.support.storage import PathLike
+from codedesign_solvers.sampling import SAMPLERS
 
 DEFAULT_SIGMAS = (0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1.0)
 DEFAULT_WORDS, _FEWEST_DEFAULT_WORDS = 1_000_000, 1000
@@ -32,7 +32,7 @@ _ESTIMATE_SECONDS, _ESTIMATE_PRECISION = 60, 0.1
 
 
 def simulate(
-    code: ConstraintCode | Codebook,
+    code: Any,
     sigma: Any = None,
     *,
     ebn0: Any = None,
@@ -55,7 +55,8 @@ def simulate(
 
     Give one kind of noise, as a level or a list: Gaussian by `sigma` or `ebn0` (dB), or the probability of a flip
     (`bsc`), of a 1 turning into 0 (`z`) or of an `erasure`. `decoders` takes names ("hopfield", "lagrange", "ml",
-    "best-guess"), any `Decoder` or a function like its `decode`: alone, in a list or by label.
+    "best-guess"), any `Decoder` or a function like its `decode`: alone, in a list or by label. The default is the first
+    three, or "ml" alone for a list of words or for constraints that the networks do not take.
 
     A level ends once every decoder has made `errors` word errors, or after `words`: by default a million, or fewer
     where words are costly to draw. Intervals have the given `confidence`. `by_class` adds a curve for each class of
@@ -167,7 +168,7 @@ def _has_one_weight(code: ConstraintCode | Codebook) -> bool:
     if isinstance(code, Codebook):
         return bool(code.weights.min() == code.weights.max())
     degrees = set(map(len, code.system.through))
-    return code.system.exact and len(degrees) == 1 and degrees != {0}
+    return code.system.plain and code.system.exact and len(degrees) == 1 and degrees != {0}
 
 
 def _fingerprint(code: ConstraintCode | Codebook) -> str:

@@ -7,6 +7,7 @@ from typing import Any
 from codedesign.codes.code import ConstraintCode
 from codedesign.codes.codebook import Codebook
 from codedesign.simulation.intervals import Rate, Sums, clustered_rate
+from codedesign.support import html
 from codedesign.support.errors import InvalidInput
 
 MEASURES = ("word", "bit", "message_bit")
@@ -16,22 +17,28 @@ VERSION = 1
 
 @dataclass(frozen=True)
 class ErrorPoint:
-    """One decoder's error rates at one noise level."""
+    """The `word`, `bit` and `message_bit` error rates of one `decoder` at one level of `noise`, as it was given.
+
+    `sigma` and `ebn0` give Gaussian noise on both scales. `word_class` is an index into `classes(code)`, or None for
+    the whole code. `non_codewords` counts the word errors that the decoder could see, and `unproved` the words on which
+    maximum likelihood hit its search limit. `mean_steps` is a network's work for a word.
+
+    >>> import codedesign as cd
+    >>> point = cd.simulate("hypercube:4x4", bsc=0, decoders="ml", words=1000).points[0]
+    >>> point.decoder, point.word
+    ('ml', 0 [0, 0.00368])
+    """
 
     decoder: str
     noise: float
-    """The level as it was given: sigma, Eb/N0 or a probability."""
     sigma: float | None
     ebn0: float | None
     word_class: int | None
-    """An index into `classes(code)`, or None for the whole code."""
     word: Rate
     bit: Rate
     message_bit: Rate | None
     non_codewords: int
-    """Word errors that the decoder could see."""
     unproved: int
-    """Words on which maximum likelihood hit its search limit."""
     mean_steps: float | None
 
 
@@ -52,22 +59,27 @@ def measured(counts: Mapping[str, int], confidence: float, sequential: bool) -> 
 
 @dataclass(frozen=True, repr=False)
 class Simulation:
-    """Error rates for each noise level, class and decoder, in that order. Iterating gives the points."""
+    """The error rates of a `code`: its `points` for each noise level, class and decoder. Iterating gives them.
+
+    `channel` is "sigma", "ebn0", "bsc", "z" or "erasure", and `decoders` has the type and settings behind each label.
+    `seed` and `confidence` are as given, and `method` names the sampler. `rate` is log2(size) / length; for a code that
+    is not encoded it is an estimate, or None unless Eb/N0 needed it. `notes` say whatever makes these figures less than
+    plain Monte Carlo.
+
+    >>> import codedesign as cd
+    >>> [point.noise for point in cd.simulate("hypercube:4x4", [0.8, 1]).curve("ml")]
+    [0.8, 1.0]
+    """
 
     code: ConstraintCode | Codebook
     channel: str
-    """How the noise was given: "sigma", "ebn0", "bsc", "z" or "erasure"."""
     points: tuple[ErrorPoint, ...]
     decoders: dict[str, dict[str, Any]]
-    """The type and settings behind each label."""
     seed: int
     confidence: float
     rate: float | None
-    """log2(size) / length. It is an estimate if the code could not be encoded, and None unless Eb/N0 needed it."""
     notes: tuple[str, ...]
-    """Whatever makes these figures less than plain Monte Carlo."""
     method: str = "ranking"
-    """The sampler that drew the words: "ranking", "rows", "particles" or "rejection"."""
 
     def __iter__(self) -> Iterator[ErrorPoint]:
         return iter(self.points)
@@ -131,7 +143,15 @@ class Simulation:
         table = self.table()
         widths = [max(map(len, column)) for column in zip(*table, strict=True)]
         lines = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in table]
-        return "\n".join([f"{self.name}, with {100 * self.confidence:g}% intervals", *lines, *self.notes])
+        return "\n".join([self._title, *lines, *self.notes])
+
+    def _repr_html_(self) -> str:
+        headings, *rows = self.table()
+        return html.card(self._title, html.table(headings, rows), *self.notes)
+
+    @property
+    def _title(self) -> str:
+        return f"{self.name}, with {100 * self.confidence:g}% intervals"
 
 
 _ENDS = ("_error_low", "low"), ("_error_high", "high")

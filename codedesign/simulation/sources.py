@@ -10,7 +10,7 @@ import numpy as np
 from codedesign.codes.code import ConstraintCode
 from codedesign.codes.codebook import Codebook
 from codedesign.coding.numbering import DEFAULT_SECONDS, number_words
-from codedesign.coding.sampling_methods import CodeSampler
+from codedesign.coding.sampling import sampler_of
 from codedesign.support.errors import OutOfTime, TooLarge
 from codedesign_solvers.core import UNLIMITED, Budget
 from codedesign_solvers.kernels import less_than, uniform_below
@@ -36,7 +36,7 @@ class CodeSource:
 
     def __init__(self, code: ConstraintCode | Codebook, method: str, exact: bool, seconds: float | None = None) -> None:
         self._arguments = code, method, exact
-        self.sampler = CodeSampler(code, method, Budget(seconds), exact=exact, clusters_matter=True)
+        self.sampler = sampler_of(code, method, Budget(seconds), exact=exact, clusters_matter=True)
         # The sampler holds the tables of the components, and the numbering shares them.
         self.ranking: Ranking | None = number_words(code, UNLIMITED) if self.sampler.method == "ranking" else None
         self.message_bits = self.ranking.size.bit_length() - 1 if self.ranking else 0

@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from codedesign.codes.code import ConstraintCode
+from codedesign.codes.code import ConstraintCode, require_code
 from codedesign.coding.hopfield import HopfieldDecoder
 from codedesign.simulation.monte_carlo import simulate
 from codedesign.simulation.results import Simulation
@@ -20,7 +20,7 @@ class Tuning(NamedTuple):
 
 
 def tune_gaingain(
-    code: ConstraintCode,
+    code: ConstraintCode | str,
     sigma: Any = 0.8,
     *,
     candidates: Any = (1.01, 1.02, 1.03, 1.04, 1.05, 1.07, 1.1, 1.15, 1.2),
@@ -29,10 +29,15 @@ def tune_gaingain(
     workers: int | None = None,
     **settings: Any,
 ) -> Tuning:
-    """Return the gaingain with the fewest word errors on the same noise, over all the sigmas; of equals, the quickest.
+    """Return the gaingain of the `candidates` with the fewest word errors on a `code`; of equals, the quickest.
 
-    `settings` go to each `HopfieldDecoder`.
+    All decode the same `words` at each `sigma`. `seed` and `workers` go to `simulate`, and `settings` to each
+    `HopfieldDecoder`.
+
+    >>> tune_gaingain("hypercube:4x4", candidates=[1.05, 3], words=2000).gaingain
+    1.05
     """
+    code = require_code(code)
     try:
         decoders = {f"gaingain {each}": HopfieldDecoder(code, gaingain=each, **settings) for each in candidates}
     except TypeError as error:

@@ -79,10 +79,17 @@ def run_parts(
 
 @contextmanager
 def cluster(scheduler: str | None) -> Iterator[Executor | None]:
-    """Yield an executor for the Dask scheduler at an address, or None (local cores) for no address."""
+    """Yield an executor for the Dask `scheduler` at an address, or None (local cores) for no address.
+
+    >>> with cluster(None) as executor:
+    ...     print(executor)
+    None
+    """
     if scheduler is None:
         yield None
         return
+    if not isinstance(scheduler, str):
+        raise InvalidInput(f'scheduler must be an address such as "tcp://127.0.0.1:8786", not {scheduler!r}')
     try:
         from distributed import Client
     except ImportError:

@@ -1,18 +1,24 @@
 import math
+from collections import Counter
 
+import numpy as np
 import pytest
 
 import codedesign as cd
 from codedesign.analysis import estimate
-from codedesign_solvers.estimation import most_solutions
+from codedesign_solvers.core import UNLIMITED
+from codedesign_solvers.estimation import ParticleFilter, most_solutions, tuning
 from codedesign_solvers.structure import split
 from tests import reference
-from tests.oracles import brute_force, irregular_code, shuffled
+from tests.oracles import brute_force, irregular_code, shuffled, wide_code
 
 
 @pytest.fixture
 def no_counting(monkeypatch):
-    monkeypatch.setattr(estimate, "_CHEAP_STATES", 0)
+    def refuse(*_):
+        raise cd.TooLarge("it is left to the particles")
+
+    monkeypatch.setattr(estimate, "_cheap_count", refuse)
 
 
 def two_sided(left, right):
@@ -58,24 +64,79 @@ def test_a_long_sparse_array(no_counting):
     assert result.lower < sum(math.comb(50, ones) * math.perm(50, ones) for ones in range(51)) < result.upper
 
 
-def test_small_codes_are_counted_exactly():
-    for code in map(irregular_code, range(50)):
+@pytest.mark.parametrize("build", [irregular_code, wide_code])
+def test_small_codes_are_counted_exactly(build):
+    for code in map(build, range(50)):
         result = cd.estimate_count(code)
         assert result.exact and result.value == result.lower == len(brute_force(code))
-    assert str(cd.estimate_count(cd.hypercube_code(6))) == "exactly 297,200"
+
+
+def test_exact_sizes_are_printed_as_such():
+    assert str(cd.estimate_count("hypercube:6x6")) == "exactly 297,200"
     assert str(cd.estimate_count(cd.kwta_code(20_000))) == "2.246e6018, counted exactly"
 
 
-def test_particles_on_awkward_codes(no_counting):
+@pytest.mark.parametrize("build", [irregular_code, wide_code])
+def test_particles_on_awkward_codes(build, no_counting):
     for seed in range(100):
-        result, size = cd.estimate_count(code := irregular_code(seed), None, seed=seed), len(brute_force(code))
+        result, size = cd.estimate_count(code := build(seed), None, seed=seed), len(brute_force(code))
         assert result.value == pytest.approx(size, rel=0 if result.exact else 0.05)
 
 
-def test_the_proved_ceiling_holds():
-    for code in map(irregular_code, range(300)):
+def test_a_run_that_drops_nothing_counts_any_constraints_exactly():
+    for code in map(wide_code, range(300)):
         for _, component in parts.components if (parts := split(code.system)) else []:
-            assert len(brute_force(component)) <= most_solutions(component) <= 2**component.length
+            run = ParticleFilter(component, UNLIMITED).run(4096, np.random.default_rng(0), UNLIMITED)
+            words = brute_force(cd.ConstraintCode(component.length, component.rows)).tolist()
+            assert run.exhaustive and round(math.exp(run.log_count)) == len(words)
+            assert run.word.tolist() in words if words else run.word is None
+
+
+def by_sums(weights, allowed):
+    """Count the words of one constraint from the coefficients of a product."""
+    ways = Counter({0: 1})
+    for weight in weights:
+        ways += Counter({total + weight: count for total, count in ways.items()})
+    return sum(count for total, count in ways.items() if allowed(total))
+
+
+def wide_codes_of_known_size():
+    signed, heavy = [(-1) ** p * (1 + p % 5) for p in range(40)], [2**50 * (1 + p % 7) + p % 3 for p in range(40)]
+    for weights, k, allowed in [
+        (range(1, 41), cd.modulo(41), lambda total: total % 41 == 0),
+        ([1 + p % 9 for p in range(60)], 40, lambda total: total == 40),
+        (signed, {-30, 25}, lambda total: total in (-30, 25)),
+        (heavy, (None, 2**55), lambda total: total <= 2**55),
+    ]:
+        yield cd.ConstraintCode(len(weights), [(dict(enumerate(weights)), k)]), by_sums(weights, allowed)
+    # Golay's code is its own dual, and has 2,576 dodecads.
+    shifts = [np.append(np.roll([1, 0, 1, 0, 1, 1, 1, 0, 0, 0, 1, 1] + [0] * 11, shift), 1) for shift in range(12)]
+    checks = [(np.flatnonzero(row), "even") for row in np.cumsum(shifts, axis=0) % 2]
+    yield cd.ConstraintCode(24, [*checks, (range(24), 12)]), 2576
+    # Symmetric permutation matrices are involutions.
+    ties = [([12 * row + column, 12 * column + row], {0, 2}) for row in range(12) for column in range(row)]
+    yield cd.ConstraintCode(144, [*cd.hypercube_code(12, k=1).constraints, *ties]), 140_152
+
+
+@pytest.mark.parametrize(("code", "size"), list(wide_codes_of_known_size()), ids=repr)
+def test_coverage_with_weights_residues_parities_and_ties(code, size, no_counting):
+    assert misses(code, size, 20, 0.3) <= 2
+
+
+def test_the_widest_counter_fits_its_16_bits():
+    weights = [1 + 1000 * point % 8191 for point in range(16)]
+    for modulus in tuning.MOST_STATES, tuning.MOST_STATES + 1:  # the second is rounded, and checked at the end
+        code = cd.ConstraintCode(16, [(dict(enumerate(weights)), cd.modulo(modulus, sum(weights[::2])))])
+        run = ParticleFilter(code.system, UNLIMITED).run(2**16, np.random.default_rng(0), UNLIMITED)
+        assert run.exhaustive and round(math.exp(run.log_count)) == len(brute_force(code)) > 0
+
+
+@pytest.mark.parametrize("build", [irregular_code, wide_code])
+def test_the_proved_ceiling_holds(build):
+    for code in map(build, range(300)):
+        for _, component in parts.components if (parts := split(code.system)) else []:
+            size = len(brute_force(cd.ConstraintCode(component.length, component.rows)))
+            assert size <= most_solutions(component) <= 2**component.length
 
 
 def test_components_multiply_past_the_range_of_floats(no_counting):
@@ -93,7 +154,7 @@ def test_no_time_gives_bounds_and_never_zero():
 
 
 def test_many_clusters_give_only_bounds(monkeypatch, no_counting):
-    monkeypatch.setattr(estimate, "_MOST_PARTICLES", 64)
+    monkeypatch.setattr(tuning, "MOST_PARTICLES", 64)
     block = two_sided(9, 9).constraints
     blocks = [([point + 18 * copy for point in c.points], (0, 1)) for copy in range(4) for c in block]
     result = cd.estimate_count(cd.ConstraintCode(72, [*blocks, (range(72), (1, 72))]), None, seed=1)

@@ -70,7 +70,7 @@ def test_numbers_too_long_for_python_to_read_in_decimal():
 @pytest.mark.parametrize(
     ("call", "message"),
     [
-        (lambda: cd.design("net:7:4"), "expected a ConstraintCode"),
+        (lambda: cd.design(7), "expected a code"),
         (lambda: cd.design(cd.kwta_code(4), certify=True), "needs a folder"),
         (lambda: cd.design(cd.kwta_code(4), seconds=-1), "seconds must be"),
         (lambda: cd.design(cd.kwta_code(4), name=7), "name must be text"),

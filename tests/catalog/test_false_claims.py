@@ -163,6 +163,14 @@ def test_estimates_of_a_code_that_cannot_be_counted(monkeypatch, value, lower, u
     assert result.ok == holds
 
 
+def test_an_estimate_that_no_new_one_confirms_is_not_checked(monkeypatch):
+    """Bounds alone agree with any value."""
+    monkeypatch.setattr(case, "_SECONDS_TO_TRY", 0)
+    estimate = SizeEstimate(value=10**9, lower=9 * 10**8, upper=11 * 10**8, confidence=0.95)
+    result = verified(cd.Entry.about(cd.net_code(11, 3)).claiming(size_estimate=estimate))
+    assert [each.claim for each in result.unchecked] == ["size estimate"]
+
+
 def test_faults_of_the_first_methods_are_caught(monkeypatch):
     """The engines that made these false claims still give them when they are asked again."""
     code = cd.net_code(5, 3)

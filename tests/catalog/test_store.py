@@ -26,9 +26,9 @@ def test_version_1_still_opens_and_holds():
 
 
 def test_a_newer_version_is_refused():
-    Path("entry.json").write_text('{"format": "codedesign-entry", "version": 2}')
+    Path("entry.json").write_text('{"format": "codedesign-entry", "version": 3}')
     for read in cd.read_entry, cd.verify:
-        with pytest.raises(cd.InvalidInput, match=r"version 2.*upgrade"):
+        with pytest.raises(cd.InvalidInput, match=r"version 3.*upgrade"):
             read("entry.json")
 
 

@@ -3,15 +3,15 @@ import pickle
 
 import numpy as np
 import pytest
-from scipy.stats import chisquare
+from scipy.stats import chi2, chisquare
 
 import codedesign as cd
 from codedesign.coding import sampling
-from codedesign.coding.sampling_methods import SAMPLERS, CodeSampler
+from codedesign.coding.sampling import sampler_of
 from codedesign_solvers.core import UNLIMITED
 from codedesign_solvers.ranking import SingleRanking
-from codedesign_solvers.sampling import RankSampler
-from tests.oracles import shuffled
+from codedesign_solvers.sampling import SAMPLERS, RankSampler
+from tests.oracles import brute_force, shuffled, wide_code
 
 
 def assert_uniform(words, code, size):
@@ -78,16 +78,47 @@ def test_every_method_is_uniform(code, method):
         with pytest.raises(cd.InvalidInput, match="two-dimensional arrays"):
             cd.Sampler(code, method=method)
         return
-    size, sampler = cd.count(code), CodeSampler(code, method, UNLIMITED, exact=False)
+    size, sampler = cd.count(code), sampler_of(code, method, UNLIMITED, exact=False)
     words, weights = sampler.draw(15 * size, np.random.default_rng(1), UNLIMITED)
     assert sampler.method == method and (weights is None) == (method in ("ranking", "rejection"))
     assert_uniform(words if weights is None else words.repeat(weights.astype(int), axis=0), code, size)
 
 
+@pytest.mark.parametrize("method", ["auto", "particles", "rejection"])
+def test_codes_with_any_constraints_are_uniform(method):
+    """One chi-square over many codes, whose statistics and degrees of freedom add up."""
+    statistic = freedom = 0
+    for seed in range(40):
+        code = wide_code(seed, 8)
+        if not len(expected := brute_force(code)):
+            with pytest.raises(cd.InvalidInput if method == "auto" else (cd.InvalidInput, cd.TooLarge)):
+                cd.sample(code, 1, method=method)
+            continue
+        sampler = sampler_of(code, method, UNLIMITED, exact=False)
+        words, weights = sampler.draw(12 * len(expected) + 20, np.random.default_rng(seed), UNLIMITED)
+        distinct, places = np.unique(words, axis=0, return_inverse=True)
+        assert np.array_equal(distinct, expected)
+        statistic, freedom = statistic + chisquare(np.bincount(places, weights)).statistic, freedom + len(expected) - 1
+    assert chi2.sf(statistic, freedom) > 0.001
+
+
+def test_weights_too_large_to_number_are_sampled_exactly():
+    weights = np.random.default_rng(0).integers(2**50, size=100)
+    code = cd.ConstraintCode(100, [(dict(enumerate(weights.tolist())), (None, int(weights.sum()) // 2))])
+    sampler = cd.Sampler(code, method="rejection")
+    assert sampler.exact and code.contains(sampler.sample(100, seed=1)).all()
+
+
+def test_a_code_may_be_a_string_and_words_may_be_strings_or_an_array():
+    assert cd.net_code(5, 3).contains(cd.sample("net:5:3", 5)).all()
+    for words in ["0011", "0101"], np.array([[0, 0, 1, 1], [0, 1, 0, 1]]):
+        assert_uniform(cd.sample(words, 100, seed=1), cd.kwta_code(4), 2)
+
+
 @pytest.mark.parametrize(("side", "k"), [(40, 1), (40, 39), (40, (0, 1)), (14, 7), (10, (3, 6))])
 def test_the_weights_of_rows_add_up_to_the_size(side, k):
     code = cd.hypercube_code(side, k=k)
-    ((source, _),) = CodeSampler(code, "rows", UNLIMITED, exact=False)._parts
+    ((source, _),) = sampler_of(code, "rows", UNLIMITED, exact=False)._parts
     logs = np.concatenate([source._propose(1000, np.random.default_rng(seed), UNLIMITED)[1] for seed in range(4)])
     assert np.exp(logs - math.log(cd.count(code))).mean() == pytest.approx(1, abs=0.02)
 

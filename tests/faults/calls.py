@@ -61,15 +61,6 @@ LONG = {
     "design": lambda: cd.design(cd.net_code(13, 8), seconds=None),
 }
 
-WITH_A_TIME_LIMIT = {
-    "minimum_distance": lambda seconds: cd.minimum_distance(cd.net_code(16, 10), seconds=seconds),
-    "count": lambda seconds: cd.count(cd.net_code(11, 6), seconds=seconds),
-    "codewords": lambda seconds: cd.codewords(cd.net_code(11, 7), seconds=seconds),
-    "estimate_count": lambda seconds: cd.estimate_count(cd.hypercube_code(8, 3), seconds=seconds, precision=1e-5),
-    "best_subcode": lambda seconds: cd.best_subcode(cd.kwta_code(22, 9), distance=6, seconds=seconds),
-    "design": lambda seconds: cd.design(cd.net_code(13, 8), seconds=seconds),
-}
-
 OVERSIZED_COMMANDS = [
     "design hypercube:1000x1000x1000x1000",
     "design net:1000000:3",

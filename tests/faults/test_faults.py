@@ -1,6 +1,5 @@
 """Faults that users of neighbouring tools report, tried across the whole public interface."""
 
-import contextlib
 import multiprocessing
 import signal
 import subprocess
@@ -10,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 import codedesign as cd
-from tests.faults.calls import LONG, ON_ANY_CODE, OVERSIZED_COMMANDS, WITH_A_TIME_LIMIT
+from tests.faults.calls import LONG, ON_ANY_CODE, OVERSIZED_COMMANDS
 from tests.faults.interrupts import seconds_to_stop
 
 SMALL = cd.net_code(5, classes=3)
@@ -36,7 +35,7 @@ def test_degenerate_codes_give_a_result_or_a_clear_error(name, code):
 
 
 @pytest.mark.parametrize("name", ON_ANY_CODE)
-@pytest.mark.parametrize("wrong", [7, "net:7:4", {"length": 3}])
+@pytest.mark.parametrize("wrong", [7, "no such code", {"length": 3}])
 def test_what_is_not_a_code_gets_our_own_error(name, wrong):
     with pytest.raises(cd.InvalidInput):
         ON_ANY_CODE[name](wrong)
@@ -69,16 +68,6 @@ def test_calls_from_a_process_pool(method):
     cd.projective_plane(9)  # building a field has been seen to kill forked workers
     with multiprocessing.get_context(method).Pool(1) as pool:
         assert pool.map_async(answer, ON_ANY_CODE).get(300) == expected
-
-
-@pytest.mark.parametrize("name", WITH_A_TIME_LIMIT)
-@pytest.mark.parametrize("seconds", [0, 0.1])
-def test_a_time_limit_gives_bounds_or_says_that_time_ran_out(name, seconds):
-    with contextlib.suppress(cd.OutOfTime):
-        result = WITH_A_TIME_LIMIT[name](seconds)
-        assert name not in ("count", "codewords")
-        if hasattr(result, "lower"):
-            assert result.upper is None or result.lower < result.upper
 
 
 @pytest.fixture

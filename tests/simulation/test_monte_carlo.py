@@ -197,7 +197,7 @@ def test_weighted_sampling_is_labelled_and_agrees_with_exact():
 
 def test_a_code_that_defeats_the_samplers_is_refused(monkeypatch):
     code = cd.ConstraintCode(36, [*cd.hypercube_code(6).constraints, ([0, 7], 1)])
-    monkeypatch.setattr(sources, "CodeSampler", mock.Mock(side_effect=cd.TooLarge("why")))
+    monkeypatch.setattr(sources, "sampler_of", mock.Mock(side_effect=cd.TooLarge("why")))
     with pytest.raises(cd.TooLarge, match=r"no method can draw .*\(why\).* Codebook"):
         cd.simulate(code, 0.8)
 
@@ -230,7 +230,7 @@ def test_a_search_limit_is_noted():
         ({"decoders": []}, "at least one decoder"),
         ({"decoders": cd.MLDecoder(["0011"])}, "another code"),
         ({"code": cd.kwta_code(3, 4)}, "no words"),
-        ({"code": "net:7:4"}, "ConstraintCode"),
+        ({"code": 7}, "expected a code"),
     ],
 )
 def test_bad_input(options, message):

@@ -3,18 +3,18 @@
 import math
 from statistics import NormalDist
 
-from codedesign.analysis.estimate import estimate_count
+from codedesign.analysis.estimate import counted_and_rest, estimate_count
 from codedesign.catalog.checks.case import Case, Finding, differs
 from codedesign.catalog.entry import Entry, entry_fingerprint, rate
 from codedesign.catalog.records import SizeEstimate
-from codedesign.codes.code import ConstraintCode
 from codedesign.formats.codebooks import read_codebook
 from codedesign.support.amounts import amount
 from codedesign_solvers.core import distinct_words
 from codedesign_solvers.estimation import most_solutions
-from codedesign_solvers.structure import factors
 
 _STANDARD_ERRORS_ALLOWED = 4.5
+_ONE_MISS_IN = 10_000
+"""For a new estimate. Where that gives only bounds, the lower one is the mean of its runs divided by this."""
 _LARGEST_STANDARD_ERROR = 0.3
 """Of the logarithm of an estimate. With a larger one, the estimator gives no value."""
 
@@ -62,25 +62,32 @@ def estimate_conflict(entry: Entry) -> str | None:
     return None
 
 
-def estimate(case: Case) -> Finding:
+def estimate(case: Case) -> Finding | None:
     """An interval may miss as often as it says, so it fails only where chance is no explanation."""
     entry, claimed = case.entry, case.entry.size_estimate
     assert claimed is not None
     lower, upper = _plausible(claimed)
-    if (exact := case.size_in_reach) is not None:
+    if case.size_in_reach is not None:
+        exact = case.size.value
         holds, method = lower <= exact <= upper, f"an exact count, {amount(exact)}"
         if holds and not claimed.lower <= exact <= claimed.upper:
             # Chance is no excuse where the size is plain to see.
             plain = entry.words is not None or entry.size is not None
-            holds = not plain and not estimate_count(case.study.code, case.seconds_to_try, precision=1, seed=2).exact
+            holds = not plain and bool(counted_and_rest(case.study.code.system, case.budget)[1])
             method += ", which its interval misses by no more than chance allows"
-        return Finding(None if holds else f"the size is {amount(exact)}", method)
+        counted = claimed.lower == claimed.upper and case.size.repeated
+        return Finding(None if holds else f"the size is {amount(exact)}", method, counted)
     if claimed.confidence == 1:
         proved = claimed.lower == 0 and claimed.upper >= _ceiling(case)
         return Finding(None if proved else "its bounds are said to be proved, and cannot be", "bounding it again", True)
-    found = estimate_count(case.study.code, case.seconds_to_try, precision=0.05, confidence=0.9999, seed=2)
-    agree = lower <= found.upper and found.lower <= upper
-    return Finding(None if agree else f"a new one is {found}", f"a new estimate: {found}", True)
+    sure = 1 - 1 / _ONE_MISS_IN
+    found = estimate_count(case.study.code, case.seconds_to_try, precision=0.05, confidence=sure, seed=2)
+    if not (lower <= found.upper and found.lower <= upper):
+        return Finding(f"a new one is {found}", "a new estimate", True)
+    # Bounds agree with nearly any claim. They confirm only bounds, whose lower one the mean of the new runs reaches.
+    reached = claimed.value is None and lower <= found.lower * _ONE_MISS_IN and found.upper <= upper
+    confirmed = found.value is not None or reached
+    return Finding(None, f"a new estimate: {found}", True) if confirmed else None
 
 
 def _plausible(claimed: SizeEstimate) -> tuple[int, int]:
@@ -102,12 +109,8 @@ def _plausible(claimed: SizeEstimate) -> tuple[int, int]:
 
 def _ceiling(case: Case) -> int:
     """Return a proved upper bound: the exact size of each component that is quick to count, and a bound on the rest."""
-    ceiling, components = factors(case.study.code.system)
-    for component, repeats in components:
-        part = ConstraintCode(component.length, component.constraints)
-        found = estimate_count(part, case.seconds_to_try, precision=1, seed=2) if len(components) > 1 else None
-        ceiling *= (found.upper if found and found.confidence == 1 else most_solutions(component)) ** repeats
-    return ceiling
+    known, hard = counted_and_rest(case.study.code.system, case.budget)
+    return known * math.prod(most_solutions(component, case.budget) ** repeats for component, repeats in hard)
 
 
 def codebook(case: Case) -> Finding:

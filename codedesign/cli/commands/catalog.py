@@ -8,10 +8,11 @@ import typer
 import codedesign as cd
 from codedesign.cli.options import Force, Json, Scheduler, Workers
 from codedesign.cli.output import print_facts, print_json, print_table
+from codedesign.cli.tasks import Task
 
 app = typer.Typer()
 catalog = typer.Typer(help="Build, filter and publish catalogs of codes.", no_args_is_help=True)
-app.add_typer(catalog, name="catalog")
+app.add_typer(catalog, name="catalog", rich_help_panel=Task.SHARE)
 
 Folder = Annotated[Path | None, typer.Argument(metavar="[DIR]", help="A catalog; by default the one that is shipped.")]
 
@@ -45,7 +46,7 @@ def list_entries(
     as_json: Json = False,
 ) -> None:
     """Show the entries that meet some conditions."""
-    from codedesign.catalog.summary import distance_text, rate_text, size_text
+    from codedesign.catalog.summary import OVERVIEW, overview
 
     chosen = cd.read_catalog(folder).filter(
         name=name,
@@ -61,8 +62,7 @@ def list_entries(
     if as_json:
         print_json(chosen.rows())
     else:
-        rows = [(e.name, e.length, size_text(e), rate_text(e), distance_text(e), e.class_count) for e in chosen]
-        print_table(("code", "length", "size", "rate", "distance", "classes"), rows)
+        print_table(OVERVIEW, list(map(overview, chosen)))
 
 
 @catalog.command()

@@ -10,6 +10,7 @@ import codedesign as cd
 from codedesign.cli.code_argument import takes_code_or_words
 from codedesign.cli.options import Force, Json, Seconds
 from codedesign.cli.output import print_facts, print_json, print_table
+from codedesign.cli.tasks import Task
 from codedesign.support.amounts import amount
 
 if TYPE_CHECKING:
@@ -21,7 +22,7 @@ app = typer.Typer()
 _PROFILES_BY_DEFAULT_UP_TO = 1000
 
 
-@app.command()
+@app.command(rich_help_panel=Task.ANALYSE)
 @takes_code_or_words
 def design(
     code: "ConstraintCode | Codebook",
@@ -46,7 +47,7 @@ def design(
         print_facts(facts(entry) | {"entry": entry_path(entry, out)})
 
 
-@app.command()
+@app.command(rich_help_panel=Task.ANALYSE)
 @takes_code_or_words
 def classes(
     code: "ConstraintCode | Codebook",

@@ -12,6 +12,7 @@ from codedesign.cli.code_argument import takes_code_or_words
 from codedesign.cli.options import Force, Json, Resume, Scheduler, Seed, Workers
 from codedesign.cli.output import print_json, print_table
 from codedesign.cli.pictures import Plot
+from codedesign.cli.tasks import Task
 from codedesign.support.errors import InvalidInput
 
 if TYPE_CHECKING:
@@ -26,7 +27,7 @@ def _levels_option(meaning: str) -> typer.models.OptionInfo:
     return typer.Option(metavar="LEVELS", help=meaning)
 
 
-@app.command("simulate")
+@app.command("simulate", rich_help_panel=Task.MEASURE)
 @takes_code_or_words
 def simulate(
     code: "ConstraintCode | Codebook",

@@ -10,17 +10,18 @@ import codedesign as cd
 from codedesign.cli.code_argument import Base, Form
 from codedesign.cli.options import Json, Scheduler, Seconds, Workers
 from codedesign.cli.output import print_json, print_table
+from codedesign.cli.tasks import Task
 from codedesign.support.errors import InvalidInput
 
 if TYPE_CHECKING:
-    from codedesign.catalog.verdicts import Check, Verification
+    from codedesign.catalog.verdicts import Verification
 
 FAILED = 1
 
 app = typer.Typer()
 
 
-@app.command()
+@app.command(rich_help_panel=Task.SHARE)
 def verify(
     path: Annotated[Path, typer.Argument(help="A codebook file, or an entry, a catalog or a certificate.")],
     distance: Annotated[int | None, typer.Option(help="Claim: the distance is at least this.")] = None,
@@ -55,22 +56,19 @@ def verify(
 
 
 def _print_verification(result: "Verification", as_json: bool) -> None:
+    from codedesign.catalog.verdicts import HEADINGS
+
     if as_json:
         counts = {"ok": result.ok, "repeated": result.repeated, "skipped": result.skipped}
         checks, unchecked = ([each._asdict() for each in group] for group in (result.checks, result.unchecked))
         print_json(counts | {"checks": checks, "unchecked": unchecked})
         return
-    rows = [(c.entry, c.claim, _verdict(c), c.detail) for c in result.checks]
-    rows += [(entry, claim, "not checked", "") for entry, claim in result.unchecked]
+    rows = result.table()
     if len({entry for entry, *_ in rows}) > 1:
         tally, results = Counter(row[1:3] for row in rows), ("ok", "repeated", "not checked", "FAILED")
         claims = dict.fromkeys(claim for claim, _ in tally)
         print_table(("claim", *results), [(claim, *(tally[claim, each] for each in results)) for claim in claims])
         rows = [row for row in rows if row[2] == "FAILED"]
     if rows:
-        print_table(("entry", "claim", "result", "detail"), rows)
-    print(f"{sum(check.ok for check in result.checks):,} of {len(result.checks):,} claims hold{result.caveats}")
-
-
-def _verdict(check: "Check") -> str:
-    return "FAILED" if not check.ok else "repeated" if check.repeated else "ok"
+        print_table(HEADINGS, rows)
+    print(result.summary)

@@ -7,7 +7,7 @@ from codedesign.support.arguments import real
 
 
 def random_coding_exponent(rate: float, epsilon: float) -> float:
-    """Return the random-coding exponent in bits, which is 0 from the channel's capacity on.
+    """Return the random-coding exponent in bits at a `rate`, for flips of chance `epsilon`. It is 0 from capacity on.
 
     >>> round(random_coding_exponent(0.1, 0.1), 4)
     0.2219
@@ -22,7 +22,9 @@ def random_coding_exponent(rate: float, epsilon: float) -> float:
 
 
 def expurgated_exponent(rate: float, epsilon: float) -> float:
-    """Return the expurgated exponent in bits. It is the better bound at low rates, and a straight line after them.
+    """Return the expurgated exponent in bits at a `rate`, for flips of chance `epsilon`.
+
+    It is the better bound at low rates, and a straight line after them.
 
     >>> round(expurgated_exponent(0, 1 / 64), 4)
     1.0057

@@ -4,10 +4,11 @@ import contextlib
 import functools
 import math
 from collections.abc import Mapping
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from codedesign.codes.accepted import require_words
 from codedesign.codes.code import ConstraintCode
 from codedesign.codes.codebook import Codebook
 from codedesign.simulation.binomial import at_least, binomial_pmf
@@ -32,22 +33,24 @@ _MEAN_CANDIDATES = 256
 
 
 class GroupCode:
-    """A constraint code or a codebook, with what the bound needs to know about it. That is computed unless given.
+    """A `code` or words, with the `size` and distances that the bound needs. They are computed unless given.
 
     `distances` maps each distance to the mean number of other codewords at that distance from one, or an upper bound.
     Failing that, `distance` is a lower bound on the minimum distance.
+
+    >>> GroupCode("hypercube:4x4")
+    <GroupCode: 6 bits in 16>
     """
 
     def __init__(
         self,
-        code: ConstraintCode | Codebook,
+        code: Any,
         *,
         size: int | None = None,
         distances: Mapping[int, float] | None = None,
         distance: int | None = None,
     ) -> None:
-        if not isinstance(code, ConstraintCode | Codebook):
-            raise InvalidInput(f"a group code must be a ConstraintCode or a Codebook, not a {type(code).__name__}")
+        code = require_words(code)
         if code.length > MAX_LENGTH:
             raise TooLarge(f"a group code has at most {MAX_LENGTH:,} points, and this one has {code.length:,}")
         self.code, self.length = code, code.length
@@ -91,7 +94,10 @@ class GroupCode:
         return {apart: min(self.size, math.comb(self.length, apart)) for apart in range(least, self.length + 1)}
 
     def group_bound(self, bits: int, repeats: int, helpers: int, epsilon: float) -> float:
-        """Return an upper bound on the chance that a group of `bits` senders is decoded wrongly."""
+        """Return an upper bound on the chance that a group of `bits` senders is decoded wrongly.
+
+        `repeats` and `helpers` are as in `TwoPhase`, and each link flips a bit with probability `epsilon`.
+        """
         return self.search(bits, repeats, helpers, epsilon)[1]
 
     def search(self, bits: int, repeats: int, helpers: int, epsilon: float) -> tuple[int, float]:
@@ -100,6 +106,7 @@ class GroupCode:
         It errs only if some rival scores no worse than the truth, or if the truth is no candidate: it lies beyond the
         radius and, independently, the decoder misses it in the second phase. A helper with a wrong estimate is taken to
         send a wrong bit. Messages use only a power of two of the words, which at worst have all the neighbours.
+        `bits`, `repeats`, `helpers` and `epsilon` are as for `group_bound`.
         """
         flip, copies = second_hop(estimate_error(bits, repeats, epsilon), epsilon), helpers // self.length
         margins, rivals = map(np.concatenate, zip(*rival_margins(bits, repeats, epsilon), strict=True))
@@ -120,7 +127,7 @@ class GroupCode:
         return f"<GroupCode: {self.bits} bits in {self.length}>"
 
 
-AnyCode = ConstraintCode | Codebook | GroupCode
+AnyCode = ConstraintCode | Codebook | GroupCode | str
 
 
 def as_group_code(code: AnyCode | None) -> GroupCode | None:

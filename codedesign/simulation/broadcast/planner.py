@@ -22,7 +22,13 @@ _NEGLIGIBLE_MISHEARING = 1e-9
 
 @dataclass(frozen=True)
 class BroadcastPlan:
-    """A protocol, and an upper bound on the chance that the receiver gets any bit wrong with it."""
+    """A `protocol` for links that flip a bit with probability `epsilon`, whose `error_bound` meets the `target`.
+
+    That bounds the chance that the receiver gets any bit wrong.
+
+    >>> plan_repetition(1024, 0.1, 0.01).protocol
+    Repetition(senders=1024, repeats=19)
+    """
 
     protocol: Repetition | TwoPhase
     epsilon: float
@@ -39,7 +45,7 @@ class BroadcastPlan:
 
 
 def plan_repetition(senders: int, epsilon: float, target: float) -> BroadcastPlan:
-    """Return the fewest plain repeats that meet the target.
+    """Return the fewest plain repeats with which `senders` meet a `target`, for flips of chance `epsilon`.
 
     >>> plan_repetition(1024, epsilon=0.1, target=0.01).transmissions
     19.0
@@ -62,8 +68,9 @@ def plan_broadcast(
 ) -> BroadcastPlan:
     """Choose M, K and ρ for the fewest transmissions whose error bound is at most `target`.
 
-    A group has at most `max_group` senders. Without a `code` it gets a random linear one, and plain repetition is
-    returned where that is cheaper. With one, the result is the best two-phase protocol that uses it.
+    Each link flips a bit with probability `epsilon`. The `senders` form groups of at most `max_group`. Without a `code`
+    a group gets a random linear one, and plain repetition is returned where that is cheaper. With one, the result is
+    the best two-phase protocol that uses it.
 
     >>> plan_broadcast(1024, epsilon=0.1, target=0.01).transmissions < 8
     True

@@ -18,7 +18,11 @@ MAX_HELPERS = 1 << 13
 
 @dataclass(init=False, unsafe_hash=True)
 class Repetition:
-    """Each of `senders` nodes sends its bit `repeats` times, and the receiver takes majorities."""
+    """Each of `senders` nodes sends its bit `repeats` times, and the receiver takes majorities.
+
+    >>> Repetition(senders=100, repeats=5).transmissions
+    5.0
+    """
 
     senders: int
     repeats: int
@@ -33,12 +37,14 @@ class Repetition:
         return float(self.repeats)
 
     def error_bound(self, epsilon: float) -> float:
-        """Return the chance that the receiver gets some bit wrong, which for this protocol is exact."""
+        """Return the exact chance that the receiver gets some bit wrong, for flips of chance `epsilon`."""
         return estimate_error(self.senders, self.repeats, crossover(epsilon))
 
 
 def repetition_error(senders: int, epsilon: float, repeats: int) -> float:
-    """Return the exact chance that majority votes on `repeats` copies get some sender's bit wrong.
+    """Return the exact chance that majority votes on `repeats` copies get the bit of one of `senders` wrong.
+
+    Each copy flips with probability `epsilon`.
 
     >>> round(repetition_error(1024, 0.1, 19), 5)
     0.00402
@@ -48,7 +54,7 @@ def repetition_error(senders: int, epsilon: float, repeats: int) -> float:
 
 @dataclass(init=False, unsafe_hash=True)
 class TwoPhase:
-    """Each node sends its bit `repeats` (M) times. Then, for each `group` (K) consecutive senders, `helpers` (ρK)
+    """Each of `senders` sends its bit `repeats` (M) times. Then, for each `group` (K) of them in a row, `helpers` (ρK)
     different nodes send one bit each of the codeword for their own estimate of that group.
 
     The group code is random linear unless a `code` is given; `helpers` is then a multiple of its length.
@@ -97,11 +103,11 @@ class TwoPhase:
         return self.repeats + self.groups * self.helpers / self.senders
 
     def helpers_of(self, index: int) -> np.ndarray:
-        """Return the senders of a group's second-phase bits, in order. Groups and senders count from 0."""
+        """Return who sends the second-phase bits of the group `index`, in order. Groups and senders count from 0."""
         return (integer("index", index, 0, self.groups - 1) * self.group + np.arange(self.helpers)) % self.senders
 
     def error_bound(self, epsilon: float) -> float:
-        """Return an upper bound on the chance that the receiver gets some bit wrong."""
+        """Return an upper bound on the chance that the receiver gets some bit wrong, for flips of chance `epsilon`."""
         epsilon, bound = crossover(epsilon), self.code.group_bound if self.code else linear_bound.group_bound
         # No transmission serves two groups, so they fail independently.
         sizes = self.group_sizes.items()

@@ -28,7 +28,9 @@ def simulate_broadcast(
     seed: int | np.random.Generator | None = None,
     workers: int | None = None,
 ) -> Rate:
-    """Run the protocol on random bits, and return how often the receiver got any of them wrong, with a 95% interval.
+    """Run a `protocol` on random bits `trials` times, and return how often the receiver got any of them wrong.
+
+    Each link flips a bit with probability `epsilon`. The interval is 95%. A `seed` repeats the run on any `workers`.
 
     >>> simulate_broadcast(Repetition(senders=100, repeats=1), epsilon=0.3, trials=100, seed=1)
     1 [0.964, 1]

@@ -78,7 +78,7 @@ class _Counting(Problem):
 
     @cached_property
     def hopeless(self) -> bool:
-        return self.system.plain and seems_larger(self.system, tuning.MAX_SEARCHED_WORDS, self.budget)
+        return seems_larger(self.system, tuning.MAX_SEARCHED_WORDS, self.budget)
 
     @property
     def long_and_wide(self) -> bool:

@@ -9,12 +9,9 @@ from typing import NamedTuple
 import numpy as np
 
 from codedesign_solvers.core import Budget, System
-from codedesign_solvers.estimation.beliefs import Beliefs, table_starts
-
-_MAX_GAUSSIAN_WORK = 2**29
-_LEAST_CHANCE = 0.005
-_SOFTNESS = 0.02
-"""The variance that the Gaussian allows an exact constraint, which keeps its matrix invertible."""
+from codedesign_solvers.estimation.beliefs import Beliefs
+from codedesign_solvers.estimation.counters import Counters
+from codedesign_solvers.estimation.tuning import LEAST_CHANCE, MAX_GAUSSIAN_WORK, SOFTNESS
 
 
 class Guide(NamedTuple):
@@ -24,58 +21,63 @@ class Guide(NamedTuple):
     holders: np.ndarray
     """The constraints of point p are `holders[starts[p]:starts[p + 1]]`."""
     rows: np.ndarray
-    """Beside `holders[e]`, `chances[rows[e] + ones]` is its log term after the point: -inf if it cannot be met."""
-    strides: np.ndarray
-    """For each constraint, how much earlier its row from before the point is."""
+    """Beside `holders[e]`, `chances[rows[e] + state]` is its log term after the point: -inf if it cannot be met."""
+    steps: np.ndarray
+    """Beside `holders[e]`, what a 1 adds to its counter."""
+    widths: np.ndarray
+    moduli: np.ndarray
     chances: np.ndarray
     """This and the fields below have a first axis for the phase: each set of beliefs makes a guess of its own."""
     gains: np.ndarray
     terms: np.ndarray
-    """The Gaussian. With `base, mean, half_share, *constants = terms[p]` and `pull = base - gains[p] @ ones`, a bit
+    """The Gaussian. With `base, mean, half_share, *constants = terms[p]` and `pull = base - gains[p] @ states`, a bit
     adds `(bit - mean) * pull - half_share * pull**2 + constants[bit]`."""
 
 
-def build_guide(system: System, phases: list[Beliefs], budget: Budget) -> Guide:
+def build_guide(system: System, counters: Counters, phases: list[Beliefs], budget: Budget) -> Guide:
     """Return the guide of a system whose constraints can each be met."""
-    (starts, points), tables, strides = system.constraint_points, table_starts(system), system.high + 2
+    (starts, points), widths = system.constraint_points, counters.widths
     chances = np.stack([beliefs.chances for beliefs in phases])
-    gaussian = (system.low == system.high).any() and system.length * len(strides) ** 2 <= _MAX_GAUSSIAN_WORK
-    gains = np.zeros((len(phases), system.length, len(strides) if gaussian else 0), np.float32)
+    owners = np.repeat(np.arange(len(widths)), np.diff(starts))
+    rows = counters.tables[owners] + (np.arange(len(points)) - starts[owners] + 1) * widths[owners]
+    by_point = np.argsort(points, kind="stable")
+    gaussian = (counters.targets >= 0).any() and system.length * len(widths) ** 2 <= MAX_GAUSSIAN_WORK
+    gains = np.zeros((len(phases), system.length, len(widths) if gaussian else 0), np.float32)
     terms = np.zeros((len(phases), system.length, 5))
+    moves = counters.steps[by_point], widths, counters.moduli
+    guide = Guide(*system.point_constraints, rows[by_point], *moves, chances, gains, terms)
     for phase, beliefs in enumerate(phases if gaussian else []):
-        means = np.clip(beliefs.means, _LEAST_CHANCE, 1 - _LEAST_CHANCE)
-        gains[phase], terms[phase] = _joint_gaussian(system, means, budget)
-        _divide_by_marginals(system, means, np.split(chances[phase], tables[1:-1]))
-    owners = np.repeat(np.arange(len(strides)), np.diff(starts))
-    rows = tables[owners] + (np.arange(len(points)) - starts[owners] + 1) * strides[owners]
-    return Guide(*system.point_constraints, rows[np.argsort(points, kind="stable")], strides, chances, gains, terms)
+        means = np.clip(beliefs.means, LEAST_CHANCE, 1 - LEAST_CHANCE)
+        _joint_gaussian(guide, phase, counters.targets, means, budget)
+        _divide_by_marginals(system, counters, means, chances[phase])
+    return guide
 
 
-def _joint_gaussian(system: System, means: np.ndarray, budget: Budget) -> tuple[np.ndarray, np.ndarray]:
-    """Return the change at each point in -r P r / 2.
+def _joint_gaussian(guide: Guide, phase: int, targets: np.ndarray, means: np.ndarray, budget: Budget) -> None:
+    """Fill in the change at each point in -r P r / 2.
 
     r is what the exact constraints lack beyond the mean of the later points, and P is its inverse covariance.
     """
-    precision = np.diag((system.low == system.high) / _SOFTNESS)
-    lacking = system.low.astype(float)
-    gains, terms = np.empty((system.length, len(lacking)), np.float32), np.empty((system.length, 5))
-    for point in reversed(range(system.length)):
+    precision, lacking = np.diag((targets >= 0) / SOFTNESS), targets.astype(float)
+    for point in reversed(range(len(means))):
         budget.check()
-        holders, mean = list(system.through[point]), means[point]
-        gain = precision[holders].sum(axis=0)
-        stiffness = gain[holders].sum()
+        entries, mean = slice(*guide.starts[point : point + 2]), means[point]
+        holders, weights = guide.holders[entries], guide.steps[entries]
+        gain = weights @ precision[holders]
+        stiffness = gain[holders] @ weights
         share = 1 / (1 / (mean * (1 - mean)) + stiffness)
-        lacking[holders] -= mean
-        gains[point] = gain
-        terms[point] = gain @ lacking, mean, share / 2, -stiffness * mean**2 / 2, -stiffness * (1 - mean) ** 2 / 2
+        lacking[holders] -= mean * weights
+        constants = -stiffness * mean**2 / 2, -stiffness * (1 - mean) ** 2 / 2
+        guide.gains[phase, point], guide.terms[phase, point] = gain, (gain @ lacking, mean, share / 2, *constants)
         precision -= np.outer(share * gain, gain)
-    return gains, terms
 
 
-def _divide_by_marginals(system: System, means: np.ndarray, tables: list[np.ndarray]) -> None:
+def _divide_by_marginals(system: System, counters: Counters, means: np.ndarray, chances: np.ndarray) -> None:
     """Take each exact constraint's own Gaussian out of its table, since the joint one holds it again."""
-    for (points, low, high), table in zip(system.constraints, tables, strict=True):
-        if low == high:
-            later = np.append(means[list(points)], 0)[::-1, None]
-            lacking = low - np.arange(high + 2) - np.cumsum(later, axis=0)[::-1]
-            table += (lacking**2 / (2 * (np.cumsum(later * (1 - later), axis=0)[::-1] + _SOFTNESS))).ravel()
+    starts, points = system.constraint_points
+    for index in np.flatnonzero(counters.targets >= 0):
+        entries = slice(*starts[index : index + 2])
+        later, weights = (np.append(each, 0)[::-1, None] for each in (means[points[entries]], counters.steps[entries]))
+        lacking = counters.targets[index] - np.arange(counters.widths[index]) - (weights * later).cumsum(axis=0)[::-1]
+        variances = (weights**2 * later * (1 - later)).cumsum(axis=0)[::-1] + SOFTNESS
+        chances[slice(*counters.tables[index : index + 2])] += (lacking**2 / (2 * variances)).ravel()

@@ -11,13 +11,12 @@ from typing import NamedTuple
 import numpy as np
 
 from codedesign_solvers.core import Budget, System
-from codedesign_solvers.diagrams import closing_order
-from codedesign_solvers.estimation.beliefs import MAX_PHASES, phases, plain_beliefs
+from codedesign_solvers.estimation import tuning
+from codedesign_solvers.estimation.arrangement import arranged
+from codedesign_solvers.estimation.beliefs import phases, plain_beliefs
+from codedesign_solvers.estimation.counters import counters_of
 from codedesign_solvers.estimation.guide import build_guide
 from codedesign_solvers.estimation.thinning import advance
-
-_SLICE = 2**20
-_MAX_CELLS = 2**25
 
 
 class Run(NamedTuple):
@@ -38,28 +37,30 @@ def mean_and_spread(log_counts: Sequence[float]) -> tuple[float, float]:
     return largest + math.log(scaled.mean()), float(scaled.std(ddof=1) / scaled.mean())
 
 
-class Swarm:
+class ParticleFilter:
     """Runs particles through one component.
 
     If it is `glassy`, the solutions may lie in more clusters than the guide knows, and runs that agree may all be low.
     """
 
     def __init__(self, component: System, budget: Budget, *, thorough: bool = True) -> None:
-        budget.check()
-        self._order = np.fromiter(closing_order(component), np.int64)
-        budget.check()
-        system = component.reordered(self._order)
+        system, self._variable_of = arranged(component, budget)
+        self._empty = system.contradictory
+        if self._empty:
+            system = System(system.length, ())
+        counters = counters_of(system)
         # With each point in at most two constraints, as in an array, one guess is nearly exact and a hedge only costs.
         tangled = max(map(len, system.through)) > 2
-        beliefs = phases(system, budget, thorough and tangled)
-        self.glassy = len(beliefs) > MAX_PHASES
+        beliefs = phases(system, counters, budget, thorough and tangled)
+        self._empty |= beliefs[0].log_size == -math.inf  # some constraint's weights add up to none of its sums
+        self.glassy = len(beliefs) > tuning.MAX_PHASES
         if thorough and any(each.rash for each in beliefs):
-            beliefs.append(plain_beliefs(system, budget))
+            beliefs.append(plain_beliefs(system, counters, budget))
         self._promises = len(beliefs) * (2 if tangled else 1)
-        self._guide = build_guide(system, beliefs, budget)
-        self._constraints = len(component.constraints)
-        self._width = self._constraints + -(-component.length // 8)
-        self.max_particles = max(1, _MAX_CELLS // self._width)
+        self._guide = build_guide(system, counters, beliefs, budget)
+        self._system, self._rounded = system, counters.rounded
+        self._width = len(system.rows) + -(-system.length // 8)
+        self.max_particles = max(1, tuning.MAX_PARTICLE_CELLS // self._width)
 
     def nanoseconds(self, particles: int) -> float:
         """Return the nominal cost of a run."""
@@ -69,7 +70,11 @@ class Swarm:
         return 30_000 + length * (100 + particles * a_point)
 
     def run(self, particles: int, random: np.random.Generator, budget: Budget) -> Run:
-        length, step = len(self._order), max(1, _SLICE // (particles * (1 + self._width // 128)))
+        """Set every point, keeping up to that many `particles`, and never more than `max_particles`."""
+        if self._empty:
+            return Run(-math.inf, None, True)
+        particles = min(particles, self.max_particles)
+        length, step = self._system.length, max(1, tuning.STEPS_A_SLICE // (particles * (1 + self._width // 128)))
         states = np.zeros((2, particles + 1, self._width), np.int16)
         log_weights, promises = np.zeros((2, particles + 1)), np.ones((2, self._promises, particles + 1))
         offsets, alive, exhaustive = random.random(length), 1, True
@@ -80,19 +85,25 @@ class Swarm:
             exhaustive &= not thinned
             if not alive:
                 return Run(-math.inf, None, exhaustive)
-        logs = log_weights[length % 2, :alive]
+        logs, octets = log_weights[length % 2, :alive], states[length % 2, :alive, len(self._system.rows) :]
+        if self._rounded:
+            solutions = self._system.satisfied_by(self._words(octets))
+            if not solutions.any():
+                return Run(-math.inf, None, exhaustive)
+            logs, octets = logs[solutions], octets[solutions]
         totals = np.cumsum(np.exp(logs - logs.max()))
-        octets = states[length % 2, np.searchsorted(totals, random.random() * totals[-1]), self._constraints :]
-        word = np.empty(length, np.uint8)
-        word[self._order] = np.unpackbits(octets.astype(np.uint8), count=length, bitorder="little")
-        return Run(float(logs.max()) + math.log(totals[-1]), word, exhaustive)
+        word = self._words(octets[np.searchsorted(totals, random.random() * totals[-1])])
+        return Run(float(logs.max()) + math.log(totals[-1]), word[self._variable_of], exhaustive)
+
+    def _words(self, octets: np.ndarray) -> np.ndarray:
+        return np.unpackbits(octets.astype(np.uint8), axis=-1, count=self._system.length, bitorder="little")
 
 
 def rough_log_count(component: System, budget: Budget) -> float:
     """Return the log of a quick estimate that is the same every time, or -inf if no solution turns up."""
-    swarm, random = Swarm(component, budget, thorough=False), np.random.default_rng(0)
-    for particles in (256, 4096):
-        logs = [swarm.run(min(particles, swarm.max_particles), random, budget).log_count for _ in range(4)]
+    particle_filter, random = ParticleFilter(component, budget, thorough=False), np.random.default_rng(0)
+    for particles in tuning.ROUGH_PARTICLES:
+        logs = [particle_filter.run(particles, random, budget).log_count for _ in range(tuning.ROUGH_RUNS)]
         if min(logs) > -math.inf:
             break
     return mean_and_spread(logs)[0]

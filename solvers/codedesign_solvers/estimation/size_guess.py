@@ -1,31 +1,30 @@
 """A quick, repeatable guess at a system's size. It serves only to refuse hopeless work."""
 
+import contextlib
 import math
 from collections import Counter
 
 import numpy as np
 
-from codedesign_solvers.core import Budget, System
-from codedesign_solvers.estimation.particles import Swarm
+from codedesign_solvers.core import Budget, System, TooLarge
+from codedesign_solvers.estimation.particles import ParticleFilter
+from codedesign_solvers.estimation.tuning import MAX_GUESSED_LENGTH, PARTICLES_AND_DOUBT
 from codedesign_solvers.structure import narrowed, split
-
-_MAX_SAMPLED_LENGTH = 2048
-_PARTICLES_AND_DOUBT = (8, 10.0), (256, 3.0), (4096, 0.2)
-"""How far the log of an estimate from that many particles may be off."""
 
 
 def seems_larger(system: System, size: float, budget: Budget) -> bool:
     parts = split(narrowed(system, budget), budget)
     if parts is None:
         return False
-    excess, swarms, random = len(parts.free) * math.log(2) - math.log(size), [], np.random.default_rng(0)
+    excess, filters, random = len(parts.free) * math.log(2) - math.log(size), [], np.random.default_rng(0)
     for component, times in Counter(component for _, component in parts.components).items():
-        if component.length > _MAX_SAMPLED_LENGTH:
-            excess += times * _entropy(component)
+        if component.length > MAX_GUESSED_LENGTH:
+            excess += times * _entropy(component) if component.plain else 0
         else:
-            swarms.append((Swarm(component, budget), times))
-    for particles, doubt in _PARTICLES_AND_DOUBT:
-        runs = [(swarm.run(min(particles, swarm.max_particles), random, budget), times) for swarm, times in swarms]
+            with contextlib.suppress(TooLarge):  # the guess then errs low
+                filters.append((ParticleFilter(component, budget, thorough=component.plain), times))
+    for particles, doubt in PARTICLES_AND_DOUBT:
+        runs = [(each.run(particles, random, budget), times) for each, times in filters]
         guess = excess + sum(times * run.log_count for run, times in runs)
         if doubt < abs(guess) < math.inf:
             return guess > 0

@@ -1,7 +1,8 @@
-"""The kernel of a swarm: give each particle both bits, score the children, and keep some at random."""
+"""The kernel of a particle filter: give each particle both bits, score the children, and keep some at random."""
 
 import numpy as np
 
+from codedesign_solvers.estimation.counters import after_one
 from codedesign_solvers.kernels import float_kernel, kernel
 
 _WIDEST_STEP = 80.0
@@ -21,17 +22,21 @@ def advance(
     starts: np.ndarray,
     holders: np.ndarray,
     rows: np.ndarray,
-    strides: np.ndarray,
+    steps: np.ndarray,
+    widths: np.ndarray,
+    moduli: np.ndarray,
     chances: np.ndarray,
     gains: np.ndarray,
     terms: np.ndarray,
 ) -> tuple[int, bool]:
     """Set the points from `first` to `end`; return the number of survivors, and whether any were thinned out.
 
-    Particles alternate between the two halves of the first three arrays. A state has each constraint's ones, then the
-    word in octets. Each phase gives a particle a promise, up to scale: its weight times the guess. Any further rows
-    of `promises` are hedges, with the square root of the guess. A child's score is the sum of its shares of these.
-    The root is the better score where most children have no completion at all, and it softens a poor guess.
+    Particles alternate between the two halves of the first three arrays. A state has each constraint's counter, then
+    the word in octets, and both fit int16. The chances of being kept add up to at most `room`, so the survivors fit.
+
+    Each phase gives a particle a promise, up to scale: its weight times the guess. Any further rows of `promises` are
+    hedges, with the square root of the guess. A child's score is the sum of its shares of these. The root is the better
+    score where most children have no completion at all, and it softens a poor guess.
     """
     room, guesses, thinned = states.shape[1] - 1, promises.shape[1], False
     shares, scores, pulls = np.empty((guesses, 2 * room + 2)), np.empty(2 * room + 2), np.empty(room + 1)
@@ -47,10 +52,11 @@ def advance(
                 with_zero, with_one = shared + zero_constant, shared + pull + one_constant
                 for entry in range(starts[point], starts[point + 1]):
                     holder = np.uint64(holders[entry])
-                    at = rows[entry] + states[now, parent, holder]
-                    before = chances[phase, np.uint64(at - strides[holder])]
-                    with_zero += chances[phase, np.uint64(at)] - before
-                    with_one += chances[phase, np.uint64(at + 1)] - before
+                    state, width = np.int64(states[now, parent, holder]), widths[holder]
+                    moved = after_one(state, steps[entry], moduli[holder], width)
+                    before = chances[phase, np.uint64(rows[entry] + state - width)]
+                    with_zero += chances[phase, np.uint64(rows[entry] + state)] - before
+                    with_one += chances[phase, np.uint64(rows[entry] + moved)] - before
                 for bit in range(2):
                     change = with_one if bit else with_zero
                     root = (change > -np.inf) * np.exp(np.float32(min(max(change, -_WIDEST_STEP), _WIDEST_STEP) / 2))
@@ -71,8 +77,9 @@ def advance(
                 for column in range(len(old)):
                     new[column] = old[column]
                 for entry in range(starts[point], starts[point + 1]):
-                    new[np.uint64(holders[entry])] += bit
-                new[len(strides) + point // 8] += bit << point % 8
+                    holder = np.uint64(holders[entry])
+                    new[holder] = after_one(np.int64(old[holder]), bit * steps[entry], moduli[holder], widths[holder])
+                new[len(widths) + point // 8] += bit << point % 8
                 log_weights[then, kept] = log_weights[now, parent] - np.log(chance)
                 for guess in range(guesses):
                     promises[then, guess, kept] = max(shares[guess, child] / chance, _LEAST_PROMISE)

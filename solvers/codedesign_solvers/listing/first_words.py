@@ -2,13 +2,13 @@
 
 import contextlib
 from collections.abc import Iterator
-from itertools import cycle, product
+from itertools import cycle, product, repeat
 
 import numpy as np
 
 from codedesign_solvers.backends import suits_sat
 from codedesign_solvers.core import Budget, System, TooLarge, pack
-from codedesign_solvers.estimation import Swarm
+from codedesign_solvers.estimation import ParticleFilter
 from codedesign_solvers.listing import tuning
 from codedesign_solvers.listing.by_sat import SatLister
 from codedesign_solvers.listing.engines import batches
@@ -37,7 +37,7 @@ def _other_sources(system: System, budget: Budget) -> list[Iterator[np.ndarray]]
         with contextlib.suppress(TooLarge):
             sources.append(problem.lattice.likeliest_first(budget))
     if not (sources and problem.system.weighted):  # neither of these has a chance against weighted equations
-        sources += [_sampled(problem.system, budget)] if problem.system.plain else []
+        sources += [_sampled(problem.system, budget)]
         sources += [SatLister(problem.system).words(0, budget)] if suits_sat(problem.system) else []
     return [map(reduced.lifted, source) for source in sources]
 
@@ -47,12 +47,15 @@ def _sampled(system: System, budget: Budget) -> Iterator[np.ndarray]:
     parts, random = split(system, budget), np.random.default_rng(0)
     if parts is None:
         return
-    swarms = [(points, Swarm(component, budget)) for points, component in parts.components]
+    try:
+        filters = [(points, ParticleFilter(component, budget)) for points, component in parts.components]
+    except TooLarge:  # ending would say that there are no more
+        yield from repeat(pack(np.empty((0, system.length), np.uint8)))
     particles = tuning.FIRST_PARTICLES
     while True:
         words = random.integers(0, 2, (max(1, tuning.POINTS_A_DRAW // system.length), system.length), np.uint8)
-        for row, (points, swarm) in product(range(len(words)), swarms):
-            word = swarm.run(min(particles, swarm.max_particles), random, budget).word
+        for row, (points, each) in product(range(len(words)), filters):
+            word = each.run(particles, random, budget).word
             if word is None:
                 words, particles = words[:row], min(2 * particles, tuning.MOST_PARTICLES)
                 break

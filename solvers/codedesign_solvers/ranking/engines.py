@@ -50,8 +50,6 @@ class _Numbering:
 
     @cached_property
     def rough_size(self) -> float:
-        if not self.system.plain:
-            return 0
         return math.exp(min(rough_log_count(self.system, self.budget), 99))
 
     @cached_property

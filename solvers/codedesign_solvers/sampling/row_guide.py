@@ -9,9 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from codedesign_solvers.core import Budget, TooLarge
-from codedesign_solvers.sampling.tuning import BALANCE_ROUNDS, BALANCED
+from codedesign_solvers.sampling.tuning import BALANCE_ROUNDS, BALANCED, MAX_ODDS
 
-MAX_ODDS = 2**25
 _SUREST = 30.0
 
 

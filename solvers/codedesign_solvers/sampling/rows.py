@@ -11,6 +11,7 @@ from codedesign_solvers.kernels import inline, kernel
 from codedesign_solvers.sampling.row_guide import build_row_guide
 from codedesign_solvers.sampling.source import Draw
 from codedesign_solvers.sampling.tuning import (
+    MAX_ODDS,
     MAX_SPREAD,
     ROW_GOOD_SPREAD,
     ROW_HEADROOM,
@@ -23,6 +24,7 @@ from codedesign_solvers.structure import Grid, Structure, tightened
 
 def row_sampler(component: System, grid: Grid, budget: Budget) -> "RowSampler":
     """Return a sampler of a component that is the two-dimensional `grid`, turned the way that suits it."""
+    budget.afford(component.reading_seconds)
     system = tightened(Structure(component, list(map(list, grid.lines)), 1, ""))
     if system.contradictory:
         raise InvalidInput("the code has no words; its rows and its columns cannot hold the same number of ones")
@@ -44,6 +46,8 @@ class RowSampler:
     exact = False
 
     def __init__(self, points: np.ndarray, rows: np.ndarray, columns: np.ndarray, budget: Budget) -> None:
+        if len(columns) * rows.max() > MAX_ODDS:
+            raise TooLarge(f"the length of its rows times their bound comes to more than {MAX_ODDS:,}")
         self._points, self._guide = np.ascontiguousarray(points), build_row_guide(rows, columns, budget)
         cost = points.size * (20 + rows[:, 1].mean() / 4)
         self._batch, random = 1 + int(ROW_NANOSECONDS_A_SLICE / cost), np.random.default_rng(0)
@@ -103,6 +107,7 @@ def _draw_arrays(
     A row is independent bits with the guide's odds, given that its sum is within bounds; `ahead[column, ones]` is the
     weight of finishing it, with the row's tilt undone. The odds keep every column within reach of its bounds, so
     `above` never passes the last index of `odds`, and they rule out nothing else, so every array can be drawn.
+    A row's count stays within its high, and `ahead` has a column more.
     """
     height, width = points.shape
     ahead, above = np.empty((width + 1, row_bounds[:, 1].max() + 2)), np.empty(width, np.int64)

@@ -15,6 +15,8 @@ FIRST_PARTICLES = 4
 MAX_RUN_NANOSECONDS = 2e8
 """The nominal cost of one run at which the doubling gives up."""
 
+MAX_ODDS = 2**25
+"""The most cells in a row guide, and in the table that draws one row."""
 ROW_TRIAL_DRAWS = 64, 1024
 """The fewest and the most arrays in the trial of a row guide."""
 ROW_NANOSECONDS_A_SLICE = 2e7

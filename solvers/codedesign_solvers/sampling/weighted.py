@@ -7,7 +7,7 @@ above 1, rounded at random, so the weighted words are uniform however the ceilin
 import numpy as np
 
 from codedesign_solvers.core import Budget, System, TooLarge
-from codedesign_solvers.estimation import Swarm, mean_and_spread
+from codedesign_solvers.estimation import ParticleFilter, mean_and_spread
 from codedesign_solvers.sampling.source import Draw
 from codedesign_solvers.sampling.tuning import FIRST_PARTICLES, MAX_RUN_NANOSECONDS, MAX_SPREAD, PARTICLE_TRIAL_RUNS
 
@@ -21,19 +21,19 @@ def accepted(words: np.ndarray, log_ratios: np.ndarray, random: np.random.Genera
 
 
 class ParticleSampler:
-    """Samples one component. Each word comes from its own run of a swarm, whose estimate is the word's importance."""
+    """Samples one component. Each word comes from its own run of a filter, whose estimate is its importance."""
 
     exact = False
 
     def __init__(self, component: System, budget: Budget) -> None:
-        self._swarm, self._particles = Swarm(component, budget), FIRST_PARTICLES
+        self._filter, self._particles = ParticleFilter(component, budget), FIRST_PARTICLES
         self._length, random = component.length, np.random.default_rng(0)
-        self.glassy = self._swarm.glassy
+        self.glassy = self._filter.glassy
         """Whether the words lie in so many clusters that every run may miss most of them, which no weight shows."""
         while (
-            cost := self._swarm.nanoseconds(self._particles)
-        ) <= MAX_RUN_NANOSECONDS and self._particles <= self._swarm.max_particles:
-            logs = [self._swarm.run(self._particles, random, budget).log_count for _ in range(PARTICLE_TRIAL_RUNS)]
+            cost := self._filter.nanoseconds(self._particles)
+        ) <= MAX_RUN_NANOSECONDS and self._particles <= self._filter.max_particles:
+            logs = [self._filter.run(self._particles, random, budget).log_count for _ in range(PARTICLE_TRIAL_RUNS)]
             log_mean, spread = mean_and_spread(logs)
             if spread <= MAX_SPREAD:
                 self._log_ceiling = max(logs)
@@ -43,7 +43,7 @@ class ParticleSampler:
         raise TooLarge("particles find its words too seldom or too unevenly")
 
     def draw(self, wanted: int, random: np.random.Generator, budget: Budget) -> Draw:
-        run = self._swarm.run(self._particles, random, budget)
+        run = self._filter.run(self._particles, random, budget)
         if run.word is None:
             return Draw(np.empty((0, self._length), np.uint8))
         return accepted(run.word[None], np.array([run.log_count - self._log_ceiling]), random)
