@@ -6,7 +6,6 @@ import numpy as np
 
 from codedesign.codes.code import ConstraintCode
 from codedesign.codes.codebook import Codebook
-from codedesign.support import html
 
 
 class Subcode(Codebook):
@@ -44,6 +43,3 @@ class Subcode(Codebook):
         words = "1 word" if len(self) == 1 else f"{len(self):,} words"
         verdict = "largest" if self.optimal else f"not proved largest, at most {amount(self.upper)}"
         return f"<Subcode: {words} of length {self.length} at distance {self.distance}; {verdict}, by {self.reason}>"
-
-    def _repr_html_(self) -> str:
-        return html.card(repr(self)[1:-1], html.picture(self[: html.MAX_SIDE], (len(self), self.length)))
