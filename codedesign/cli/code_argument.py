@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from codedesign.cli.group_argument import GroupOption, fixed_words, group_text
 from codedesign.cli.output import print_json
 from codedesign.codes.spellings import FAMILIES, family_code, names_a_family, parse_classes
 from codedesign.formats.table import FORMS
@@ -41,6 +42,7 @@ Points = Annotated[str | None, _file_option("points", "rows|columns", "the axis 
 def load_codes(
     code: Annotated[str, typer.Argument(metavar="CODE", help=f"{_FORMS}.")],
     k: K = None,
+    group: GroupOption = None,
     pick: Annotated[str | None, _file_option("pick", "N|all", "which of its designs, from 1.")] = None,
     form: Form = None,
     base: Base = None,
@@ -52,11 +54,11 @@ def load_codes(
     words: bool = True,
 ) -> list[Builder]:
     """Return what builds the code: a function, or with `--pick all` one a design. `words` allows a codebook."""
-    options = (form, base, points, length, net, infinity)
+    options, generators = (form, base, points, length, net, infinity), None if group is None else group_text(group)
     if names_a_family(code) and not Path(code[:200]).exists():
         if pick not in (None, "all", "1") or any(value is not None for value in options):
-            raise InvalidInput(f"{code} is not a file, so of the options of CODE it takes only --k")
-        return [lambda: family_code(code, k)]
+            raise InvalidInput(f"{code} is not a file, so of the options of CODE it takes only --k and --group")
+        return [lambda: family_code(code, k, generators)]
     if len(code) > 4000 or "\0" in code or not Path(code).exists():
         raise InvalidInput(f"there is no file {code[:200]!r}; CODE must be like {_FORMS}")
     if pick is not None and not re.fullmatch(r"all|[0-9]{1,9}", pick):
@@ -64,7 +66,8 @@ def load_codes(
     from codedesign.cli.code_files import file_builders
 
     classes = None if net is None else parse_classes(net)
-    return file_builders(Path(code), k, pick, (form, base, points, length), classes, infinity, words=words)
+    builders = file_builders(Path(code), k, pick, (form, base, points, length), classes, infinity, words=words)
+    return builders if generators is None else [functools.partial(fixed_words, build, generators) for build in builders]
 
 
 def takes_code(command: Command) -> Command:
@@ -88,6 +91,8 @@ def _with_code_argument(command: Command, *, words: bool, optional: bool = False
         argument = Annotated[str | None, typer.Argument(metavar="[CODE]", help=f"{_FORMS}.")]
         code_parameters[0] = code_parameters[0].replace(annotation=argument, default=None)
     own_parameters = list(inspect.signature(command).parameters.values())[1:]
+    if any(parameter.name == "group" for parameter in own_parameters):  # the command's own meaning comes first
+        code_parameters = [parameter for parameter in code_parameters if parameter.name != "group"]
 
     def run(**arguments: Any) -> None:
         options = {parameter.name: arguments.pop(parameter.name) for parameter in code_parameters}

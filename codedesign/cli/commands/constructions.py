@@ -166,7 +166,10 @@ def _bits(option: str, texts: list[str] | None, default: str) -> dict[int, int]:
 
 
 def _print_rows(rows: Any) -> None:
+    if isinstance(rows, list):
+        sys.stdout.writelines(" ".join(map(str, row)) + "\n" for row in rows)
+        return
+    line = " ".join(["%d"] * rows.shape[1]) + "\n"
     for start in range(0, len(rows), _LINES_A_WRITE):
         batch = rows[start : start + _LINES_A_WRITE]
-        lines = batch if isinstance(batch, list) else batch.tolist()
-        sys.stdout.write("".join(" ".join(["%d"] * len(line)) % tuple(line) + "\n" for line in lines))
+        sys.stdout.write(line * len(batch) % tuple(batch.ravel().tolist()))
