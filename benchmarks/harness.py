@@ -1,19 +1,24 @@
 """Side-by-side timing. Run a benchmark from the project's root: `python -m benchmarks.listing`."""
 
+import resource
 import time
 from collections.abc import Callable, Iterable, Sequence
 
 from threadpoolctl import threadpool_limits
 
 
+def _cpu_clock() -> float:
+    return time.process_time() + sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+
+
 def cpu_seconds(job: Callable[[], object], *, repeats: int = 3, warm_up: bool = True) -> float:
-    """Return the least CPU time of a job, over all its threads, after a run that compiles its kernels."""
+    """Return the least CPU time of a job, over its threads and programs, after a run that compiles its kernels."""
     times = []
     with threadpool_limits(1):
         for _ in range(warm_up + repeats):
-            started = time.process_time()
+            started = _cpu_clock()
             job()
-            times.append(time.process_time() - started)
+            times.append(_cpu_clock() - started)
     return min(times[warm_up:])
 
 

@@ -16,14 +16,12 @@ from codedesign.support.parallel import worker_count
 from codedesign.support.storage import PathLike
 from codedesign_solvers.core import UNLIMITED, Budget, System, limb_count, progress, sort_words, unpack
 from codedesign_solvers.estimation import seems_larger
-from codedesign_solvers.listing import LISTERS, Lister, batches, choose_lister, eager_batches
+from codedesign_solvers.listing import LISTERS, Lister, batches, choose_lister, eager_batches, patience
 
 MAX_BYTES = 2**31
 """The most that a codebook's packed words may take."""
 
-_UNCHECKED_SECONDS = 0.05
-_UNCHECKED_BYTES = 2**24
-_UNCHECKED_LENGTH = 200
+_UNCHECKED_BYTES = 2**26
 _SORTING_SECONDS_A_LIMB = 1e-8
 
 
@@ -57,10 +55,9 @@ def codewords(
             eager_batches(system, budget) if method == "auto" else batches(system, budget, method), limit
         )
     else:
-        if code.length > _UNCHECKED_LENGTH:
-            gatherer.require_room(0)
+        refuse = functools.partial(gatherer.require_room, 0)
         with open_journal(journal, "listing", code) as finished:
-            lister = choose_lister(system, budget, method, signatures(finished, "Listing"))
+            lister = choose_lister(system, budget, method, signatures(finished, "Listing"), refuse)
             work = functools.partial(gatherer.list_part, lister)
             parts = finish_parts("Listing", lister, work, budget, journal=finished, workers=workers, executor=executor)
             found = gatherer.join(np.reshape(np.asarray(part, np.uint64), (-1, gatherer.limbs)) for part in parts)
@@ -106,7 +103,10 @@ class _Gatherer:
                 advance(len(batch))
                 if limit is not None and words > limit:
                     break
-                if 8 * self.limbs * words > _UNCHECKED_BYTES or time.monotonic() - started > _UNCHECKED_SECONDS:
+                if (
+                    8 * self.limbs * words > _UNCHECKED_BYTES
+                    or time.monotonic() - started > patience(self._system) / 1e9
+                ):
                     self.require_room(words, limit)
         self._budget.afford(words * self.limbs * _SORTING_SECONDS_A_LIMB)
         return np.concatenate(found)

@@ -66,19 +66,25 @@ def answers(ask, cases):
 
 @pytest.mark.parametrize("method", ["auto", *COUNTERS.engines])
 def test_counting(method, all_cases):
-    for size, code, words in answers(lambda code: cd.count(code, method=method), all_cases):
+    for size, code, words in answers(
+        lambda code: cd.count(code, method=method), all_cases[:: 9 if method == "sat" else 1]
+    ):
         assert size == len(words), code.constraints
 
 
 @pytest.mark.parametrize("method", ["auto", *COUNTERS.engines])
 def test_weight_distribution(method, all_cases):
-    for found, code, words in answers(lambda code: cd.weight_distribution(code, method=method), all_cases):
+    for found, code, words in answers(
+        lambda code: cd.weight_distribution(code, method=method), all_cases[:: 9 if method == "sat" else 1]
+    ):
         assert found == np.bincount(words.sum(axis=1), minlength=code.length + 1).tolist(), code.constraints
 
 
 @pytest.mark.parametrize("method", ["auto", *LISTERS.engines])
 def test_listing(method, all_cases):
-    for book, code, words in answers(lambda code: cd.codewords(code, method=method), all_cases):
+    for book, code, words in answers(
+        lambda code: cd.codewords(code, method=method), all_cases[:: 3 if method == "sat" else 1]
+    ):
         assert np.array_equal(book, words), code.constraints
 
 

@@ -7,20 +7,24 @@ import pytest
 
 import codedesign as cd
 from codedesign_solvers.core import UNLIMITED, pack, sort_words
-from codedesign_solvers.listing import joining, plan_join
+from codedesign_solvers.listing import Problem, joining, plan_join
 from codedesign_solvers.listing.backtracking import Backtracker
 from codedesign_solvers.listing.by_sat import SatLister
+from codedesign_solvers.listing.cover import CoverSearch
 from codedesign_solvers.listing.joining import Joiner
-from codedesign_solvers.listing.lattice import LatticeLister
 from tests.oracles import brute_force, irregular_code, shuffled
 
-EXACT_ENGINES = [Backtracker, LatticeLister, lambda system: Joiner(plan_join(system))]
+
+def lattice(system):
+    return Problem(system, UNLIMITED).lattice(1e9)
+
+
+EXACT_ENGINES = [Backtracker, CoverSearch, lattice, lambda system: Joiner(plan_join(system))]
 
 
 def all_words(lister):
-    return sort_words(
-        np.concatenate([batch for part in range(lister.parts) for batch in lister.words(part, UNLIMITED)])
-    )
+    batches = [batch for part in range(lister.parts) for batch in lister.words(part, UNLIMITED)]
+    return sort_words(np.concatenate(batches or [np.zeros((0, 1), np.uint64)]))
 
 
 def planted_code(seed, length, constraints):
@@ -57,7 +61,7 @@ def test_words_of_several_limbs(length, constraints):
     system = planted_code(1, length, constraints).system
     words = all_words(Backtracker(system))
     assert len(words)
-    assert np.array_equal(words, all_words(LatticeLister(system)))
+    assert np.array_equal(words, all_words(lattice(system)))
 
 
 def test_a_join_of_two_limbs_agrees_with_sat():
@@ -73,7 +77,7 @@ def test_a_join_goes_on_where_a_full_batch_stopped_it(monkeypatch):
 
 def test_no_integer_solution_means_no_word():
     odd_cycle = cd.ConstraintCode(3, [([0, 1], 1), ([1, 2], 1), ([0, 2], 1)])
-    assert len(all_words(LatticeLister(odd_cycle.system))) == 0
+    assert len(all_words(lattice(odd_cycle.system))) == 0
 
 
 @pytest.mark.parametrize("engine", EXACT_ENGINES)

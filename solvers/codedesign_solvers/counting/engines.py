@@ -38,6 +38,7 @@ from codedesign_solvers.listing import (
     TreeSearch,
     join_within,
     plan_join,
+    require_sifting,
     resumed_method,
 )
 from codedesign_solvers.structure import Grid, find_array, find_structure, narrowed, quotient, split
@@ -69,8 +70,8 @@ class _Counting(Problem):
         assert self.block
         case = Problem(Cases(self.system, self.block).remainder(0), self.budget)
         with contextlib.suppress(TooLarge):
-            return getattr(case, case.best_search)
-        return case.backtracking
+            return case.search(case.best_search, tuning.SYMMETRY_COST)
+        return case.backtracker
 
     def counted(self, count: Callable[[Sequence[int]], int]) -> Job:
         """Answer by an engine that can shift each point's share."""
@@ -201,7 +202,9 @@ def _by_listing(name: str) -> Engine[_Counting, Job]:
 
     def run(problem: _Counting, budget: Budget) -> Job:
         problem.require_hope(budget)
-        if name != "linear" and tuning.SYMMETRY_COST < budget.limit("nanoseconds") < math.inf and problem.block:
+        if name == "linear":
+            require_sifting(len(problem.parities.information), budget)
+        elif tuning.SYMMETRY_COST < budget.limit("nanoseconds") < math.inf and problem.block:
             raise Postponed(math.inf)
         job = lister.run(problem, budget)
         return Tally(job, problem.sizes) if problem.sizes else job

@@ -9,8 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from codedesign_solvers.core import Budget, pack, require
-from codedesign_solvers.listing import Job, Lister
+from codedesign_solvers.core import Budget, pack
+from codedesign_solvers.listing import Job, Lister, require_sifting
 from codedesign_solvers.structure import ParityEquations, spanned
 
 Polynomial = Any
@@ -60,7 +60,7 @@ class Tally(Job):
 def by_macwilliams(equations: ParityEquations, size: int, budget: Budget) -> Polynomial:
     """Transform the dual code's weights. For a coset, each dual word counts with the sign of its parity."""
     length, rank = equations.length, len(equations.pivots)
-    require(4 * 2.0 ** min(rank, 999), budget)
+    require_sifting(rank, budget)
     masks = {2: pack(np.arange(length + 1)[None] < length), 1: pack(np.arange(length + 1)[None] == length)}
     tally = np.zeros(2 * length + 2, np.int64)
     for checks in spanned(np.zeros_like(masks[1][0]), equations.packed):

@@ -1,5 +1,6 @@
 """The table of listing engines. The clock plays no part in the choice, so the order of the words is repeatable."""
 
+import contextlib
 import math
 from collections.abc import Callable, Collection, Iterator
 from typing import Any
@@ -7,23 +8,38 @@ from typing import Any
 import numpy as np
 
 from codedesign_solvers.backends import suits_sat
-from codedesign_solvers.core import UNLIMITED, Budget, Engine, EngineTable, System, TooLarge
+from codedesign_solvers.core import UNLIMITED, Budget, Engine, EngineTable, Postponed, System, TooLarge
 from codedesign_solvers.diagrams import LayeredGraph, walk
 from codedesign_solvers.listing.by_sat import SatLister
 from codedesign_solvers.listing.jobs import Lister
 from codedesign_solvers.listing.joining import join_within
 from codedesign_solvers.listing.linear import LinearLister
 from codedesign_solvers.listing.problem import ALGEBRAIC, Problem
-from codedesign_solvers.listing.tuning import BATCH_LIMBS, FEW_STATES, MANY_STATES, MAX_LAYERS, SET_UP_COST
+from codedesign_solvers.listing.tuning import (
+    BATCH_LIMBS,
+    COST_A_STATE,
+    FEW_STATES,
+    MANY_STATES,
+    MAX_LAYERS,
+    MAX_PATIENT_LENGTH,
+    PATIENCE_A_POINT,
+    SET_UP_COST,
+)
 from codedesign_solvers.structure import Quotient, quotient
 
 
 class _Walker(Lister):
     def __init__(self, problem: Problem, budget: Budget) -> None:
-        max_states = FEW_STATES if problem.algebraic else MANY_STATES
-        if problem.algebraic and not problem.ordering.may_fit(max_states):
+        most = FEW_STATES if problem.algebraic else MANY_STATES
+        if problem.algebraic and not problem.ordering.may_fit(most):
             raise TooLarge("the layered graph would be too wide")
-        self._graph = LayeredGraph(problem.system, max_states, budget, order=problem.ordering.points)
+        states = int(min(most, budget.limit("nanoseconds") / COST_A_STATE))
+        try:
+            self._graph = LayeredGraph(problem.system, states, budget, order=problem.ordering.points)
+        except TooLarge:
+            if states == most:
+                raise
+            raise Postponed(4 * COST_A_STATE * states) from None
 
     def words(self, part: int, budget: Budget) -> Iterator[np.ndarray]:
         for batch in walk(self._graph):
@@ -53,9 +69,11 @@ def _search(name: str, takes: str, applies: Callable[[Problem], Any]) -> Engine[
     return Engine(
         name,
         takes,
-        lambda p, budget: getattr(p, name).within(budget),
+        lambda p, budget: p.search(name, budget.limit("nanoseconds") / 2).within(budget),
         applies,
-        cost=lambda p: SET_UP_COST if p.best_search == name else math.inf,
+        cost=lambda p: (
+            math.inf if p.best_search != name else SET_UP_COST if name == "backtracking" else SET_UP_COST / 2
+        ),
     )
 
 
@@ -76,7 +94,7 @@ LISTERS: EngineTable[Problem, Lister] = EngineTable(
         cost=lambda p: SET_UP_COST,
     ),
     _search("backtracking", "any constraints", lambda p: True),
-    _search("cover", "weights of 1 on a few thousand points", lambda p: p.fits_bitsets),
+    _search("cover", "weights of 1, with few enough points times constraints", lambda p: p.fits_bitsets),
     _search("lattice", ALGEBRAIC, lambda p: p.algebraic),
     Engine(
         "sat",
@@ -87,7 +105,13 @@ LISTERS: EngineTable[Problem, Lister] = EngineTable(
     ),
 )
 
-_METHOD_OF = {"Backtracker": "backtracking", "LatticeLister": "lattice", "Joiner": "join", "Cases": "orbits"}
+_METHOD_OF = {
+    "Backtracker": "backtracking",
+    "LatticeLister": "lattice",
+    "Joiner": "join",
+    "_Walker": "diagram",
+    "Cases": "orbits",
+}
 
 
 def resumed_method(method: str, signatures: Collection[str]) -> str:
@@ -96,11 +120,27 @@ def resumed_method(method: str, signatures: Collection[str]) -> str:
     return written[0] if method == "auto" and written else method
 
 
+def patience(system: System) -> float:
+    """Return the nominal nanoseconds of work that are worth doing before an estimate of whether it can ever end."""
+    return PATIENCE_A_POINT * system.length * (system.length <= MAX_PATIENT_LENGTH)
+
+
 def choose_lister(
-    system: System, budget: Budget = UNLIMITED, method: str = "auto", signatures: Collection[str] = ()
+    system: System,
+    budget: Budget = UNLIMITED,
+    method: str = "auto",
+    signatures: Collection[str] = (),
+    before_long_work: Callable[[], None] | None = None,
 ) -> Lister:
-    reduced = quotient(system)
-    _, lister = LISTERS.choose(Problem(reduced.system, budget, signatures), budget, resumed_method(method, signatures))
+    """`before_long_work` is called if no engine is quick, so that it may refuse."""
+    reduced, method, lister = quotient(system), resumed_method(method, signatures), None
+    problem = Problem(reduced.system, budget, signatures)
+    if before_long_work and patience(system):
+        with contextlib.suppress(TooLarge):
+            lister = LISTERS.choose(problem, budget, method, at_most=patience(system))[1]
+    if before_long_work and not lister:
+        before_long_work()
+    lister = lister or LISTERS.choose(problem, budget, method)[1]
     return lister if reduced.system is system else _Lifted(lister, reduced)
 
 

@@ -1,6 +1,7 @@
 """Some of the solutions, where listing them all may never end."""
 
 import contextlib
+import math
 from collections.abc import Iterator
 from itertools import cycle, product, repeat
 
@@ -35,7 +36,7 @@ def _other_sources(system: System, budget: Budget) -> list[Iterator[np.ndarray]]
     problem, sources = Problem(reduced.system, budget), []
     if problem.best_search == "lattice":
         with contextlib.suppress(TooLarge):
-            sources.append(problem.lattice.likeliest_first(budget))
+            sources.append(problem.lattice(math.inf).likeliest_first(budget))
     if not (sources and problem.system.weighted):  # neither of these has a chance against weighted equations
         sources += [_sampled(problem.system, budget)]
         sources += [SatLister(problem.system).words(0, budget)] if suits_sat(problem.system) else []

@@ -8,7 +8,7 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 
-from codedesign_solvers.core import Budget, Postponed
+from codedesign_solvers.core import Budget, Postponed, require
 from codedesign_solvers.listing.tuning import MOST_PARTS, NANOSECONDS_A_PART, NANOSECONDS_A_SLICE
 
 
@@ -50,6 +50,7 @@ class TreeSearch(Lister):
     """A depth-first search whose parts are subtrees. Small trees stay whole."""
 
     NANOSECONDS_A_STEP: ClassVar[int]
+    _cost: float | None = None
 
     @abstractmethod
     def slices(self, part: int, steps: int) -> Iterator[np.ndarray]:
@@ -63,12 +64,17 @@ class TreeSearch(Lister):
     def _share_out(self) -> None:
         """Cut the search into the most parts, unless one of them is over at once. `slices` must deal them evenly."""
         self.parts = MOST_PARTS
-        if len(list(islice(self.slices(0, NANOSECONDS_A_PART // self.NANOSECONDS_A_STEP), 2))) < 2:
-            self.parts = 1
+        looks = 8
+        taken = len(list(islice(self.slices(0, NANOSECONDS_A_PART // looks // self.NANOSECONDS_A_STEP), looks + 1)))
+        if taken <= looks:
+            self.parts, self._cost = 1, MOST_PARTS * NANOSECONDS_A_PART * (taken - 0.75) / looks
 
     def within(self, budget: Budget, copies: int = 1) -> Self:
         """Give way to other engines unless that many such searches seem to fit, judging by the first part."""
         if (allowance := budget.limit("nanoseconds")) == math.inf:
+            return self
+        if self._cost is not None:
+            require(self._cost * copies / 2, budget)
             return self
         share = 2 * allowance / copies / self.parts
         slices = math.ceil(share / NANOSECONDS_A_SLICE)

@@ -13,16 +13,15 @@ Each word found is then checked in integers, so no false one is kept.
 """
 
 import zlib
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
-from codedesign_solvers.backends import integer_solutions
-from codedesign_solvers.core import UNLIMITED, Budget, Ragged, System, TooLarge, pack, unpack
+from codedesign_solvers.backends import Coset
+from codedesign_solvers.core import Budget, Ragged, System, TooLarge, pack, unpack
 from codedesign_solvers.kernels import float_kernel, inline, popcount
 from codedesign_solvers.listing.jobs import TreeSearch, split_levels
-from codedesign_solvers.listing.reduction import reduced_solutions
 from codedesign_solvers.listing.tuning import BATCH_LIMBS, NANOSECONDS_A_SLICE, PRUNING_EXPONENTS, SHARED_NODES
 
 _VECTOR_LANES = 64
@@ -61,12 +60,11 @@ class _State(NamedTuple):
 class LatticeLister(TreeSearch):
     NANOSECONDS_A_STEP = 18
 
-    def __init__(self, system: System, budget: Budget = UNLIMITED, signatures: Collection[str] = ()) -> None:
-        """If a journal's `signatures` show parts that were cut in FLINT's basis, that basis is used."""
-        self._name = "LatticeLister" if any(each.startswith("LatticeLister/") for each in signatures) else "BKZ"
-        coset = (reduced_solutions if self._name == "BKZ" else integer_solutions)(system, budget)
+    def __init__(self, system: System, coset: Coset | None, budget: Budget, first_release: bool = False) -> None:
+        """With `first_release`, the parts are those that its journals hold, for which the basis must be FLINT's."""
+        self.coset, self._name = coset, "LatticeLister" if first_release else "BKZ"
         length, dimension = system.length, len(coset.basis) if coset else 0
-        self._parities = 0 if self._name == "BKZ" else split_levels(dimension)
+        self._parities = split_levels(dimension) if first_release else 0
         self.parts, self._shared_level = 2**self._parities, -1
         self._weighted = system if system.weighted else None
         self._settled_words = None
@@ -90,7 +88,7 @@ class LatticeLister(TreeSearch):
         settled = Ragged.of([np.flatnonzero(settling_level == level).tolist() for level in range(dimension)])
         checked = System(length, () if system.weighted else system.rows)
         self._tables = _Tables(padded[:-1], coupling, *settled, pack(checked.incidence()), checked.low, length, margin)
-        if self._name == "BKZ":
+        if not first_release:
             levels = (level for level in reversed(range(1, dimension)) if self._nodes_at(level, budget) >= SHARED_NODES)
             self._shared_level = next(levels, 0)
             self._share_out()

@@ -4,13 +4,15 @@ import statistics
 from collections.abc import Collection
 from functools import cached_property
 
+from codedesign_solvers.backends import integer_solutions
 from codedesign_solvers.core import Budget, Row, System
 from codedesign_solvers.diagrams import Ordering, order_points
 from codedesign_solvers.listing.backtracking import Backtracker
-from codedesign_solvers.listing.cover import CoverSearch
+from codedesign_solvers.listing.cover import CoverSearch, most_ones
 from codedesign_solvers.listing.jobs import TreeSearch
 from codedesign_solvers.listing.join_plan import JoinPlan, plan_join
 from codedesign_solvers.listing.lattice import LatticeLister
+from codedesign_solvers.listing.reduction import Reduction
 from codedesign_solvers.listing.tuning import MAX_ALGEBRAIC_LENGTH, MAX_COVER_BITS, SPARSE_ONES
 from codedesign_solvers.structure import ParityEquations, implied_parity, is_parity, narrowed
 
@@ -22,6 +24,7 @@ class Problem:
 
     def __init__(self, given: System, budget: Budget, signatures: Collection[str] = ()) -> None:
         self.given, self.budget, self.signatures = given, budget, signatures
+        self._lattice: LatticeLister | None = None
 
     @cached_property
     def system(self) -> System:
@@ -38,7 +41,7 @@ class Problem:
     @cached_property
     def fits_bitsets(self) -> bool:
         system = self.system
-        return not system.weighted and 0 < system.length * (system.length + len(system.rows)) <= MAX_COVER_BITS
+        return not system.weighted and 0 < system.length * (len(system.rows) + most_ones(system)) <= MAX_COVER_BITS
 
     @cached_property
     def has_parities(self) -> bool:
@@ -76,16 +79,28 @@ class Problem:
     def parities(self) -> ParityEquations:
         return ParityEquations(self.system, self.budget)
 
+    def search(self, name: str, nanoseconds: float) -> TreeSearch:
+        """Return the lattice, cover or backtracking search, having spent at most about that long on a basis."""
+        return self.lattice(nanoseconds) if name == "lattice" else self.cover if name == "cover" else self.backtracker
+
+    def lattice(self, nanoseconds: float) -> LatticeLister:
+        if any(signature.startswith("LatticeLister/") for signature in self.signatures):
+            return LatticeLister(self.system, integer_solutions(self.system, self.budget), self.budget, True)
+        coset = self._reduction.within(nanoseconds)
+        if self._lattice is None or self._lattice.coset is not coset:
+            self._lattice = LatticeLister(self.system, coset, self.budget)
+        return self._lattice
+
     @cached_property
-    def lattice(self) -> LatticeLister:
-        return LatticeLister(self.system, self.budget, self.signatures)
+    def _reduction(self) -> Reduction:
+        return Reduction(self.system, self.budget)
 
     @cached_property
     def cover(self) -> TreeSearch:
         return CoverSearch(self.system)
 
     @cached_property
-    def backtracking(self) -> TreeSearch:
+    def backtracker(self) -> TreeSearch:
         return Backtracker(self.system, self.budget)
 
 

@@ -5,6 +5,7 @@ Rounding in the Gram-Schmidt numbers can only make a basis less reduced. A kerne
 """
 
 import math
+from collections import deque
 
 import numpy as np
 
@@ -17,23 +18,33 @@ _LARGEST = 2.0**26
 _FINISHED, _INTERRUPTED, _FAILED = 0, 1, 2
 
 
-def reduced_solutions(system: System, budget: Budget) -> Coset | None:
-    """Solve an exact system over the integers, with a basis as good as its search deserves. None: it has no word."""
-    try:
-        coset = _small_solutions(system, budget)
-    except OverflowError:
-        coset = integer_solutions(system, budget)
-    if coset is None or len(coset.basis) < 2 or np.abs(coset.basis).max() >= _LARGEST:
-        return coset
-    best, basis, spent = coset.basis, coset.basis.astype(float), 0.0
-    nodes = _expected_nodes(basis)
-    for block in tuning.BKZ_BLOCKS:
-        cost = tuning.BKZ_NODES_AN_ENTRY * len(basis) * basis.size * 2 ** (max(0, block - 20) / 4)
-        if (spent := spent + cost) > min(nodes, tuning.BKZ_MOST_NODES) or not _reduce(basis, block, budget):
-            break
-        if (after := _expected_nodes(basis)) < nodes:
-            best, nodes = basis.astype(np.int64), after
-    return _centred(coset.offset, best)
+class Reduction:
+    """The integer solutions of an exact system. Their basis is improved by and by, as far as its search deserves."""
+
+    def __init__(self, system: System, budget: Budget) -> None:
+        try:
+            self._best = _small_solutions(system, budget)
+        except OverflowError:
+            self._best = integer_solutions(system, budget)
+        self._budget, self._spent, self._blocks = budget, 0.0, deque[int]()
+        if self._best is not None and len(self._best.basis) > 1 and np.abs(self._best.basis).max() < _LARGEST:
+            self._basis = self._best.basis.astype(float)
+            self._search_cost = _expected_cost(self._basis)
+            self._blocks += tuning.BKZ_BLOCKS
+
+    def within(self, nanoseconds: float) -> Coset | None:
+        """Return the best coset once all tours have cost about that much. None proves that there is no word."""
+        while self._blocks and self._best is not None:
+            basis, block = self._basis, self._blocks[0]
+            cost = tuning.BKZ_COST_AN_ENTRY * len(basis) * basis.size * 2 ** (max(0, block - 20) / 4)
+            if self._spent + cost > min(nanoseconds, self._search_cost, tuning.BKZ_MOST_COST):
+                break
+            self._spent += cost
+            if not _reduce(basis, self._blocks.popleft(), self._budget):
+                self._blocks.clear()
+            elif (after := _expected_cost(basis)) < self._search_cost:
+                self._best, self._search_cost = _centred(self._best.offset, basis.astype(np.int64)), after
+        return self._best
 
 
 def _small_solutions(system: System, budget: Budget) -> Coset | None:
@@ -46,9 +57,10 @@ def _small_solutions(system: System, budget: Budget) -> Coset | None:
         budget.check()
         largest = _isolate(vectors, equation)
         vectors = vectors[:-1] if len(vectors) and vectors[-1] @ equation else vectors
-        if largest > tuning.LONG_VECTOR and not (
-            largest < _LARGEST and _reduce(vectors, 0, budget) and np.abs(vectors).max(initial=0) <= tuning.LONG_VECTOR
-        ):
+        for lovasz in tuning.ROUGH_LOVASZ, tuning.LOVASZ:
+            if tuning.LONG_VECTOR < largest < _LARGEST:
+                largest = np.abs(vectors).max(initial=0) if _reduce(vectors, 0, budget, lovasz) else _LARGEST
+        if largest > tuning.LONG_VECTOR:
             raise OverflowError
     if _isolate(vectors, np.eye(1, system.length + 1, system.length)[0]) >= _LARGEST:
         raise OverflowError
@@ -69,22 +81,22 @@ def _centred(offset: np.ndarray, basis: np.ndarray) -> Coset:
     return Coset(offset + np.rint(steps).astype(np.int64) @ basis, basis)
 
 
-def _expected_nodes(basis: np.ndarray) -> float:
-    """The Gaussian heuristic for the nodes of the search, in a ball that shrinks as Hölder's test prunes."""
+def _expected_cost(basis: np.ndarray) -> float:
+    """The Gaussian heuristic for the cost of the search, in a ball that shrinks as Hölder's test prunes."""
     heights = np.abs(np.linalg.qr(basis.T).R.diagonal())[::-1]
     levels = np.arange(1, len(basis) + 1)
     balls = levels / 2 * math.log(tuning.PRUNED_BALL * math.pi * basis.shape[1] / 4) - [
         math.lgamma(k / 2 + 1) for k in levels
     ]
-    return float(np.exp(np.minimum(balls - np.cumsum(np.log(heights)), 99)).sum())
+    return tuning.COST_A_NODE * float(np.exp(np.minimum(balls - np.cumsum(np.log(heights)), 99)).sum())
 
 
-def _reduce(basis: np.ndarray, block: int, budget: Budget) -> bool:
+def _reduce(basis: np.ndarray, block: int, budget: Budget, lovasz: float = tuning.LOVASZ) -> bool:
     """Reduce in place by LLL and, with a `block` size, one tour of BKZ. False means that the basis is spoilt."""
     cursor, coupling = np.zeros(2, np.int64), np.zeros((len(basis), len(basis)))
     for _ in range(tuning.REDUCTION_MOST_SLICES):
         budget.check()
-        if (status := _tour(basis, coupling, block, cursor, tuning.NANOSECONDS_A_SLICE)) != _INTERRUPTED:
+        if (status := _tour(basis, coupling, block, lovasz, cursor, tuning.NANOSECONDS_A_SLICE)) != _INTERRUPTED:
             return status == _FINISHED
     return False
 
@@ -108,15 +120,18 @@ def _swap(vectors: np.ndarray, row: int, other: int) -> None:
 @float_kernel
 def _isolate(vectors: np.ndarray, equation: np.ndarray) -> float:
     """Run Euclid's algorithm until only the last vector can fail the equation. Return the largest entry written."""
-    values, largest = np.zeros(len(vectors)), 0.0
+    (values, norms), largest = np.zeros((2, len(vectors))), 0.0
     for row in range(len(vectors)):
+        value = norm = 0.0
         for column in range(len(equation)):
-            values[row] += vectors[row, column] * equation[column]
+            value, norm = value + vectors[row, column] * equation[column], norm + abs(vectors[row, column])
+        values[row], norms[row] = value, norm
     while largest < _LARGEST:
         pivot, failing = 0, 0
         for row in range(len(vectors)):
             if values[row]:
-                pivot = row if not failing or abs(values[row]) < abs(values[pivot]) else pivot
+                if not failing or (abs(values[row]), norms[row]) < (abs(values[pivot]), norms[pivot]):
+                    pivot = row
                 failing += 1
         if failing == 1:
             _swap(vectors, pivot, len(vectors) - 1)
@@ -131,7 +146,7 @@ def _isolate(vectors: np.ndarray, equation: np.ndarray) -> float:
 
 
 @float_kernel
-def _tour(basis: np.ndarray, coupling: np.ndarray, block: int, cursor: np.ndarray, steps: int) -> int:
+def _tour(basis: np.ndarray, coupling: np.ndarray, block: int, lovasz: float, cursor: np.ndarray, steps: int) -> int:
     """Go on for about `steps` nanoseconds. `cursor` is the number of LLL-reduced rows, and the start of the block.
 
     For those rows `coupling` holds the Gram-Schmidt coefficients, with the squared heights on its diagonal.
@@ -178,7 +193,7 @@ def _tour(basis: np.ndarray, coupling: np.ndarray, block: int, cursor: np.ndarra
                 imprecise |= abs(times) > 8
         if imprecise:
             continue
-        if row and coupling[row, row] < (0.99 - coupling[row, row - 1] ** 2) * coupling[row - 1, row - 1]:
+        if row and coupling[row, row] < (lovasz - coupling[row, row - 1] ** 2) * coupling[row - 1, row - 1]:
             _swap(basis, row, row - 1)
             row -= 1
         else:
