@@ -16,6 +16,7 @@ from codedesign_solvers.core import Budget
 
 DEFAULT_SECONDS = 30
 MAX_CODEBOOK_BITS = 10**8
+_PASSES_TO_RECORD = 2.5
 
 
 def design(
@@ -35,14 +36,18 @@ def design(
     >>> design("net:5:3")
     <Entry net:5:3: length 25, 130 words, distance 6>
     """
-    budget, entry = Budget(seconds), Entry.about(symmetry_owner(require_words(code)), name)
+    budget, subject = Budget(seconds), symmetry_owner(require_words(code))
+    reading = 0 if isinstance(subject, Codebook) else subject.system.reading_seconds
+    if seconds is not None and _PASSES_TO_RECORD * reading > 2 * seconds + 1:
+        raise OutOfTime(f"a code this long cannot even be recorded within {seconds:g} s; allow more seconds")
+    entry = Entry.about(subject, name)
     if entry.words is not None and len(set(entry.words)) < len(entry.words):
         raise InvalidInput("this codebook repeats a word; an entry needs distinct words")
     if certify and entry.words is not None:
         raise InvalidInput("certificates are for constraint codes; `verify` checks a list of words pair by pair")
     if certify and out is None:
         raise InvalidInput("a certificate needs a folder; add --out DIR (out=DIR)")
-    study = Study(entry)
+    study = Study(entry, None if isinstance(subject, Codebook) else subject)
     if out is None:
         return establish(entry, study, budget)
 
@@ -53,7 +58,7 @@ def design(
     Path(out).mkdir(parents=True, exist_ok=True)  # a bad folder is refused before the work
     entry, book = _with_codebook(establish(entry, study, budget), study, budget)
     if certify:
-        entry = _certified(entry, Path(out), budget, force)
+        entry = _certified(entry, study, Path(out), budget, force)
     return save_entry(entry, out, book, force=force)
 
 
@@ -66,13 +71,13 @@ def _with_codebook(entry: Entry, study: Study, budget: Budget) -> tuple[Entry, C
         return entry.claiming({"codebook": "not listed within the time limit"}), None
 
 
-def _certified(entry: Entry, out: Path, budget: Budget, force: bool) -> Entry:
+def _certified(entry: Entry, study: Study, out: Path, budget: Budget, force: bool) -> Entry:
     folder = out / f"{entry.stem}.certificate"
     unfinished = entry.claiming({"certificate": "not finished within the time limit"})
     if budget.expired:
         return unfinished
     try:
-        found = minimum_distance(entry.code, seconds=budget.seconds_left, certificate=folder, force=force)
+        found = minimum_distance(study.code, seconds=budget.seconds_left, certificate=folder, force=force)
     except TooLarge as error:
         return entry.claiming({"certificate": str(error)})
     if found.certificate is None:

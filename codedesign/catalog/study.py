@@ -4,6 +4,7 @@ from codedesign.analysis.classes import WordClass, classes, needs_listing
 from codedesign.analysis.counting import count
 from codedesign.analysis.listing import codewords
 from codedesign.catalog.entry import Entry
+from codedesign.codes.code import ConstraintCode
 from codedesign.codes.codebook import Codebook
 from codedesign_solvers.core import Budget
 
@@ -13,8 +14,9 @@ MAX_WORDS_LISTED = 2_000_000
 class Study:
     """It takes the code from an entry and none of the claims, so it serves to make them and to check them."""
 
-    def __init__(self, entry: Entry) -> None:
-        self.subject = entry.subject
+    def __init__(self, entry: Entry, code: ConstraintCode | None = None) -> None:
+        """Give the `code` that the entry is about if it is at hand, since a long one takes seconds to build again."""
+        self.subject = code or entry.subject
         self.code = entry.code if isinstance(self.subject, Codebook) else self.subject
         self._book = self.subject if isinstance(self.subject, Codebook) else None
         self._size = None if self._book is None else len(self._book)

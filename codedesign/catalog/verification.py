@@ -19,6 +19,7 @@ from codedesign.support.storage import PathLike, as_path
 from codedesign_solvers.core import Budget, abandoned, progress
 
 _NAMES_SHOWN = 10
+_SECONDS_TO_READ_A_BYTE = 3e-7
 
 
 def verify(
@@ -63,6 +64,7 @@ def verify(
 
 def _verify_entry(file: Path, quick: bool, budget: Budget) -> tuple[Verification, Entry | None]:
     budget.check()
+    budget.afford(_SECONDS_TO_READ_A_BYTE * file.stat().st_size)
     try:
         entry, edited = read_with_edits(file)
     except DamagedFile as error:
