@@ -13,6 +13,9 @@ from .analysis.estimate import CountEstimate as CountEstimate
 from .analysis.estimate import estimate_count as estimate_count
 from .analysis.listing import codewords as codewords
 from .analysis.listing import stream as stream
+from .analysis.optimum import Optimum as Optimum
+from .analysis.optimum import maximize as maximize
+from .analysis.optimum import minimize as minimize
 from .analysis.random_study import RandomStudy as RandomStudy
 from .analysis.random_study import StudyRow as StudyRow
 from .analysis.random_study import random_study as random_study

@@ -3,6 +3,7 @@
 import contextlib
 import functools
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Protocol, runtime_checkable
 
@@ -38,6 +39,17 @@ class Decoded:
     steps: np.ndarray | None = None
     tied: np.ndarray | None = None
     names: np.ndarray | None = None
+    _find_margins = None  # set after decoding; no field, so copies and tables leave it out
+
+    @functools.cached_property
+    def margin(self) -> np.ndarray | None:
+        """From `MLDecoder`: by how much the total of y over the word's ones beats that of the next best codeword.
+
+        For log-likelihood ratios it is the log of how much likelier the word is, and for hard bits the difference in
+        distance. It is 0 for a tie, infinite if there is no other word, and NaN where the search limit was hit. It is
+        worked out when it is first read.
+        """
+        return None if self._find_margins is None else self._find_margins().reshape(np.shape(self.valid))[()]
 
     def __repr__(self) -> str:
         proved = "" if self.optimal is None else f", {np.sum(self.optimal):,} proved optimal"
@@ -52,7 +64,11 @@ class Decoded:
 
     def only(self) -> "Decoded":
         """Return the answer to a batch of one word, without the batch axis."""
-        return Decoded(**{name: field[0] for name, field in _fields(self).items()})
+        return Decoded(**{name: field[0] for name, field in _fields(self).items()})._finding(self._find_margins)
+
+    def _finding(self, margins: Callable[[], np.ndarray] | None) -> "Decoded":
+        vars(self)["_find_margins"] = margins
+        return self
 
 
 @runtime_checkable
@@ -97,7 +113,11 @@ class BatchDecoder(ABC):
         rows, threads = np.atleast_2d(values), worker_count(workers)
         size = min(1 + _VALUES_A_PART // self.code.length, max(_FEWEST_WORDS_A_PART, len(rows) // threads + 1))
         out = self.decode_rows(finite_rows(rows)) if len(rows) <= size else self._decode_parts(rows, size, threads)
+        out = out._finding(self._margin_finder(rows, out.words))
         return out if values.ndim == 2 else out.only()
+
+    def _margin_finder(self, rows: np.ndarray, words: np.ndarray) -> Callable[[], np.ndarray] | None:
+        return None
 
     def _decode_parts(self, rows: np.ndarray, size: int, threads: int) -> Decoded:
         blank = _fields(self.decode_rows(finite_rows(rows[:0])))
@@ -119,7 +139,7 @@ class BatchDecoder(ABC):
 
 
 def _fields(out: Decoded) -> dict[str, np.ndarray]:
-    return {name: field for name, field in vars(out).items() if field is not None}
+    return {name: field for name, field in vars(out).items() if field is not None and "margin" not in name}
 
 
 @functools.lru_cache(maxsize=16)

@@ -1,10 +1,12 @@
+import pickle
+
 import numpy as np
 import pytest
 
 import codedesign as cd
-from codedesign_solvers.decoding import optimum
+from codedesign_solvers.optimum import batches
 from tests.decoding_peers import cp_sat_decode, flow_decode, noisy
-from tests.oracles import brute_force, irregular_code, shuffled
+from tests.oracles import brute_force, irregular_code, shuffled, wide_code
 
 
 def assert_nearest(out, words, y):
@@ -21,9 +23,10 @@ def awkward_input(length, seed, count=20):
     return np.vstack([random.normal(size=shape), random.integers(-1, 2, shape), levels, np.zeros(length)])
 
 
-def test_equals_brute_force_on_irregular_systems():
+@pytest.mark.parametrize("build", [irregular_code, wide_code])
+def test_equals_brute_force_on_irregular_systems(build):
     for seed in range(200):
-        code = irregular_code(seed, max_length=14)
+        code = build(seed, max_length=14)
         words, y = brute_force(code), awkward_input(code.length, seed)
         if len(words):
             assert_nearest(cd.MLDecoder(code).decode(y), words, y)
@@ -97,8 +100,66 @@ def test_a_search_limit_is_reported_word_by_word():
 def test_a_search_resumes_between_slices(monkeypatch):
     code, y = cd.net_code(7, classes=4), awkward_input(49, 2, count=4)
     whole = cd.MLDecoder(code).decode(y)
-    monkeypatch.setattr(optimum, "WORK_A_SLICE", 0)
+    monkeypatch.setattr(batches, "WORK_A_SLICE", 0)
     assert np.array_equal(cd.MLDecoder(code).decode(y).words, whole.words)
+
+
+def margins_of(words, y):
+    totals = np.sort(np.column_stack([y @ words.T, np.full(len(y), -np.inf)]), axis=1)
+    return totals[:, -1] - totals[:, -2]
+
+
+@pytest.mark.parametrize("build", [irregular_code, wide_code])
+def test_margins_equal_brute_force(build):
+    for seed in range(100):
+        code = build(seed)
+        words, y = brute_force(code), awkward_input(code.length, seed, count=8)
+        for decoder in (cd.MLDecoder(code), cd.MLDecoder(words)) if len(words) else ():
+            out = decoder.decode(y)
+            np.testing.assert_allclose(out.margin, margins_of(words, y), rtol=0, atol=1e-9)
+            assert np.array_equal(out.margin == 0, out.tied)
+
+
+def test_margins_where_the_search_branches_or_gives_up():
+    code = cd.net_code(7, classes=4)
+    words, (_, y) = np.asarray(cd.codewords(code)), noisy(code, 60, 1.0)
+    np.testing.assert_allclose(cd.MLDecoder(code).decode(y).margin, margins_of(words, y), rtol=1e-9)
+    cut = cd.MLDecoder(code, limit=5).decode(y).margin
+    assert np.isnan(cut).any() and np.allclose(cut[~np.isnan(cut)], margins_of(words, y)[~np.isnan(cut)])
+    assert cd.MLDecoder(code).decode(words[0]).margin == 8 and cd.LagrangeDecoder(code).decode(y).margin is None
+
+
+@pytest.mark.parametrize("certain", [1e9, 1e30, 1e300])
+def test_certain_bits_do_not_drown_a_margin(certain):
+    code = cd.kwta_code(5, 2)
+    for decoder in cd.MLDecoder(code), cd.MLDecoder(cd.codewords(code)):
+        out = decoder.decode([[certain, 2, 1.25, -1, -1], [certain, certain, 1, -1, -1]])
+        np.testing.assert_allclose(out.margin, [0.75, certain - 1], rtol=1e-6)
+
+
+def test_a_margin_is_never_that_of_other_values():
+    decoder, y = cd.MLDecoder(["0011", "1100"]), np.random.default_rng(0).normal(size=(20_000, 4))
+    expected, (one, changed, whole) = np.abs(y @ [1, 1, -1, -1]), map(decoder.decode, (y[0], y, y))
+    np.testing.assert_allclose(pickle.loads(pickle.dumps(whole)).margin, expected)
+    y *= 2
+    assert one.margin == pytest.approx(expected[0])
+    with pytest.raises(cd.InvalidInput, match="changed since"):
+        _ = changed.margin
+
+
+def test_a_parity_code_and_a_prescribed_group_equal_a_scan():
+    redundancy = np.random.default_rng(0).integers(2, size=(12, 58))
+    checks = np.hstack([redundancy.T, np.eye(58, dtype=int)]).cumsum(axis=0) % 2
+    linear = brute_force(cd.kwta_code(12, (0, 12))) @ np.hstack([np.eye(12, dtype=int), redundancy]) % 2
+    shift = np.roll(np.arange(36).reshape(6, 6), (1, 1), (0, 1)).ravel()
+    arrays = np.asarray(cd.codewords(cd.hypercube_code(6)))
+    for code, words in [
+        (cd.parity_code(checks), linear.astype(np.uint8)),
+        (cd.fixed_by(cd.hypercube_code(6), [shift]), arrays[(arrays[:, shift] == arrays).all(axis=1)]),
+    ]:
+        y = awkward_input(code.length, 0, count=3)
+        assert_nearest(out := cd.MLDecoder(code).decode(y), words, y)
+        np.testing.assert_allclose(out.margin, margins_of(words, y), rtol=0, atol=1e-9)
 
 
 def test_too_many_constraints_are_refused():

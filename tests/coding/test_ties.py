@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import codedesign as cd
-from tests.oracles import brute_force, irregular_code
+from tests.oracles import brute_force, irregular_code, wide_code
 
 PLANES = [four for four in itertools.combinations(range(16), 4) if not np.bitwise_xor.reduce(four)]
 STEINER = np.array([np.isin(np.arange(16), four) for four in PLANES], np.uint8)
@@ -46,9 +46,10 @@ def shares(decoder, words, lost, gained, each):
     return times / times.mean()
 
 
-def test_tied_equals_brute_force_on_irregular_systems():
+@pytest.mark.parametrize("build", [irregular_code, wide_code])
+def test_tied_equals_brute_force_on_irregular_systems(build):
     for seed in range(150):
-        code = irregular_code(seed, max_length=13)
+        code = build(seed, max_length=13)
         if len(words := brute_force(code)):
             for decoder in cd.MLDecoder(code), cd.MLDecoder(words):
                 assert_ties_are_right(decoder, words, tie_prone(code.length, seed))

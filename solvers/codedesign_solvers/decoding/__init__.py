@@ -8,6 +8,7 @@ from codedesign_solvers.decoding.cliques import (
     fire_symbols,
     read_out,
 )
+from codedesign_solvers.decoding.likeliest import Optimiser
 from codedesign_solvers.decoding.nearest import WordList
 from codedesign_solvers.decoding.network import (
     MAX_GAIN,
@@ -18,6 +19,5 @@ from codedesign_solvers.decoding.network import (
     exponential_gains,
     list_totals,
 )
-from codedesign_solvers.decoding.optimum import Optimiser
 from codedesign_solvers.decoding.parities import correct_groups
 from codedesign_solvers.decoding.stability import networks, sizes_and_distances, stable_words

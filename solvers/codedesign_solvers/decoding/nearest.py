@@ -19,11 +19,12 @@ class WordList:
         self._by_limb, self._salts = packed.T.copy(), TieBreaker.of(length).salts
 
     def nearest(
-        self, received: np.ndarray, centres: np.ndarray | None = None, radius: int = -1
+        self, received: np.ndarray, centres: np.ndarray | None = None, least: int = 0, most: int = 2**62
     ) -> tuple[np.ndarray, np.ndarray]:
         """Return each row's index of a word that goes against the least total magnitude, and whether it is tied.
 
-        With packed `centres`, only words within `radius` of the row's own count. Of equal words the first is given.
+        With packed `centres`, only words from `least` to `most` bits from the row's own count; if none does, the
+        index is 0. Of equal words the first is given.
         """
         signs = pack(received > 0)
         centres = signs if centres is None else centres
@@ -32,9 +33,8 @@ class WordList:
         for first in range(0, len(received), size):
             UNLIMITED.check()
             rows = slice(first, first + size)
-            _scan(
-                self._by_limb, self._salts, received[rows], signs[rows], centres[rows], radius, chosen[rows], tied[rows]
-            )
+            given = received[rows], signs[rows], centres[rows]
+            _scan(self._by_limb, self._salts, *given, least, most, chosen[rows], tied[rows])
         return chosen, tied
 
 
@@ -61,7 +61,8 @@ def _scan(
     received: np.ndarray,
     signs: np.ndarray,
     centres: np.ndarray,
-    radius: int,
+    least: int,
+    most: int,
     chosen: np.ndarray,
     tied: np.ndarray,
 ) -> None:
@@ -81,7 +82,6 @@ def _scan(
             scale = max(scale, abs(received[row, point]))
         for point in range(length):
             magnitudes[point] = abs(received[row, point]) / scale * (2**_PLANES - 1)
-        key = row_key(received, row, 1 / scale, salts)
         for limb in range(limbs):
             for plane in range(_PLANES):
                 bits = np.uint64(0)
@@ -92,19 +92,19 @@ def _scan(
         for block in range(len(block_bounds)):
             block_bounds[block] = _bound_block(by_limb, block * SCAN_BLOCK, signs, row, planes, bounds)
 
-        best, likeliest = np.inf, int(block_bounds.argmin())
+        best, ceiling, key, likeliest = np.inf, 2**62, np.uint64(0), int(block_bounds.argmin())
         for turn in range(-1, len(block_bounds)):
             block = likeliest if turn < 0 else turn
-            if turn == likeliest or block_bounds[block] > best * slack:
+            if turn == likeliest or block_bounds[block] > ceiling:
                 continue
             _bound_block(by_limb, block * SCAN_BLOCK, signs, row, planes, bounds)
             for index in range(block * SCAN_BLOCK, min(size, (block + 1) * SCAN_BLOCK)):
-                if bounds[index % SCAN_BLOCK] > best * slack:
+                if bounds[index % SCAN_BLOCK] > ceiling:
                     continue
                 loss, distance = 0.0, 0
                 for limb in range(limbs):
                     distance += popcount(by_limb[limb, index] ^ centres[row, limb])
-                if 0 <= radius < distance:
+                if not least <= distance <= most:
                     continue
                 for limb in range(limbs):
                     against = by_limb[limb, index] ^ signs[row, limb]
@@ -113,8 +113,9 @@ def _scan(
                         loss += magnitudes[64 * limb + position]
                         against ^= TOP_BIT >> np.uint64(position)
                 if loss * slack < best:
-                    best, chosen[row], tied[row] = loss, index, False
+                    best, ceiling, chosen[row], tied[row] = loss, int(loss * slack), index, False
                 elif loss <= best * slack:
+                    key = key or row_key(received, row, 1 / scale, salts)
                     own, held = priority(key, by_limb, index), priority(key, by_limb, chosen[row])
                     tied[row] |= own != held
                     if own < held or (own == held and index < chosen[row]):

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from codedesign_solvers.decoding.branching import PRECISION
 from codedesign_solvers.decoding.tuning import SWEEP_DEPTH, SWEEP_LANES
 from codedesign_solvers.kernels import kernel
+from codedesign_solvers.optimum import PRECISION
 
 
 @kernel

@@ -16,12 +16,10 @@ SWEEP_LANES = 64
 SWEEP_DEPTH = 48
 """A constraint that needs this many of its largest gains ranked is left to the search."""
 
-FIRST_ALLOWANCE = 0.5
-"""How far below the root's bound the first pass of branch and bound looks, in units of the largest gain."""
-STEPS_A_BASIS = 2000
-"""Steps, besides 50 a constraint, after which the simplex basis is rebuilt to shed its rounding."""
 WIDE_RANGE = 1e6
 """Gains whose sizes differ by more than this factor are checked for having drowned one another."""
+DROWNED = 1 / 500
+"""They are clipped and solved again if what matters is less than this share of the largest."""
 
 NETWORK_LANES = 128
 """Words that a network runs side by side."""

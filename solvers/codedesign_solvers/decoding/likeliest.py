@@ -1,45 +1,55 @@
 """The solution with the greatest total gain on its ones: sweeps first, and a search where they prove nothing."""
 
-from typing import NamedTuple
-
 import numpy as np
 
-from codedesign_solvers.core import UNLIMITED, System, TooLarge, pack
-from codedesign_solvers.decoding.branching import PRECISION, SEARCH, branch_and_bound
-from codedesign_solvers.decoding.relaxation import columns_of, new_relaxation
+from codedesign_solvers.core import Constraint, System, TooLarge, pack
 from codedesign_solvers.decoding.sweeps import sweep
 from codedesign_solvers.decoding.ties import TieBreaker, fill_directions, second_wins
-from codedesign_solvers.decoding.tuning import SWEEP_STAGES, WIDE_RANGE, WORK_A_SLICE
+from codedesign_solvers.decoding.tuning import DROWNED, SWEEP_STAGES, WIDE_RANGE
 from codedesign_solvers.kernels import kernel
+from codedesign_solvers.optimum import ANY_BETTER, BEST, NEXT_BEST, PRECISION, Optima, Trees, search_rows
+from codedesign_solvers.structure import quotient
 
 MAX_CONSTRAINTS = 4096
-
-
-class Optima(NamedTuple):
-    words: np.ndarray
-    found: np.ndarray
-    """Whether the word is a solution."""
-    finished: np.ndarray
-    """Whether the search ended within its limit. If so, the word is the best solution or there is none."""
-    tied: np.ndarray
-    """Of a best solution: whether another is as good, or the search for one hit the limit."""
+_SHRINK = 2.0**-20
 
 
 class Optimiser:
-    """For a system that is not contradictory."""
+    """Takes float64 rows of gains, and works on one variable for each class of equal points."""
 
     def __init__(self, system: System) -> None:
-        if len(system.constraints) > MAX_CONSTRAINTS:
+        system, self._variable_of = quotient(system)
+        if (rows := len(system.rows)) > MAX_CONSTRAINTS:
             raise TooLarge(f"exact decoding takes at most {MAX_CONSTRAINTS:,} constraints; use LagrangeDecoder")
-        self._system = system
-        self._columns = columns_of(system)
-        self._ties = TieBreaker.of(system.length)
-        self._tolerance = PRECISION * system.length
-        self.step_cost = 200 + len(self._columns.items) + system.length + len(system.constraints) ** 2 // 4
-        """Roughly the operations in one step of the search."""
+        if system.contradictory:  # the same words, in a form that the search takes
+            system = System(system.length, (Constraint((0,), 0, 0), Constraint((0,), 1, 1)))
+        self._system, self._trees, self._ties = system, Trees(system), TieBreaker.of(system.length)
+        self._tolerance, self._has_merged = PRECISION * system.length, system.length < len(self._variable_of)
+        self.step_cost = 200 + len(system.constraint_points.items) + system.length + rows + rows**2 // 4
+        """Roughly the operations in one step of the search. It sets the default limit, which journals hold."""
 
     def solve(self, gains: np.ndarray, limit: int) -> Optima:
-        """Solve for each float64 row, in at most `limit` steps a row and as many again to look for a tie."""
+        """Solve for each row, in at most `limit` steps and as many again to look for a tie."""
+        if not self._has_merged:
+            return self._solve(gains, limit)
+        optima = self._solve(self._merged(gains), limit)
+        return optima._replace(words=optima.words.take(self._variable_of, axis=1))
+
+    def margins(self, gains: np.ndarray, words: np.ndarray, limit: int) -> np.ndarray:
+        """Return by how much each best solution beats the next: infinity if there is none, NaN past the limit."""
+        if not self._has_merged:
+            return self._margins(gains, words, limit)
+        firsts = np.unique(self._variable_of, return_index=True)[1]
+        return self._margins(self._merged(gains), words.take(firsts, axis=1), limit) / _SHRINK
+
+    def _merged(self, gains: np.ndarray) -> np.ndarray:
+        """Add up each variable's gains, shrunk so that they cannot overflow. A sum that is only rounding is 0."""
+        order = np.argsort(self._variable_of, kind="stable")
+        terms, starts = gains.take(order, axis=1) * _SHRINK, np.unique(self._variable_of[order], return_index=True)[1]
+        sums, sizes = np.add.reduceat(terms, starts, axis=1), np.add.reduceat(np.abs(terms), starts, axis=1)
+        return np.ascontiguousarray(sums * (np.abs(sums) > 2**-48 * sizes))
+
+    def _solve(self, gains: np.ndarray, limit: int) -> Optima:
         shifted, (units, smallest) = np.empty_like(gains), np.empty((2, len(gains)))
         _rescale(gains, shifted, units, smallest)
         words, proved = self._sweep(shifted, smallest, SWEEP_STAGES[0])
@@ -59,6 +69,8 @@ class Optimiser:
 
     def _sweep(self, gains: np.ndarray, smallest: np.ndarray, sweeps: int) -> tuple[np.ndarray, np.ndarray]:
         system = self._system
+        if not system.plain:
+            return (gains > 0).astype(np.uint8), np.zeros(len(gains), bool)
         words, proved = np.empty(gains.shape, np.uint8), np.empty(len(gains), bool)
         sweep(*system.constraint_points, system.low, system.high, gains, smallest, sweeps, words, proved)
         return words, proved
@@ -70,7 +82,8 @@ class Optimiser:
         keys, directions = np.empty(len(gains), np.uint64), np.empty_like(gains)
         fill_directions(given, *self._ties, keys, directions)
         margins = np.maximum(self._tolerance, units - 2 * self._tolerance)  # whole totals differ by a unit or more
-        optima = self._branch(gains + PRECISION / 2 * directions, directions, margins, words, limit, challenge=False)
+        tilted = gains + PRECISION / 2 * directions
+        optima, _ = search_rows(self._trees, tilted, directions, margins, words, BEST, limit)
         if not optima.finished.all():
             optima.found[:] = self._system.satisfied_by(words)
             optima.tied[~optima.finished] = False
@@ -90,28 +103,30 @@ class Optimiser:
         """
         bonuses = self._tolerance * (2 + directions / 2) * (1 - 2.0 * words)
         margins = np.full(len(words), self._tolerance)
-        rivals, _, finished, _ = self._branch(gains + bonuses, directions, margins, words.copy(), limit, challenge=True)
+        (rivals, _, finished, _), _ = search_rows(
+            self._trees, gains + bonuses, directions, margins, words.copy(), ANY_BETTER, limit
+        )
         changes = rivals - words.astype(float)
         as_good = (gains * changes).sum(axis=1) >= -self._tolerance
         swapped = as_good & second_wins(keys, pack(words).T.copy(), pack(rivals).T.copy())
         return np.where(swapped[:, None], rivals, words), changes.any(axis=1) | ~finished
 
-    def _branch(
-        self,
-        gains: np.ndarray,
-        directions: np.ndarray,
-        margins: np.ndarray,
-        words: np.ndarray,
-        limit: int,
-        challenge: bool,
-    ) -> Optima:
-        count, length = gains.shape
-        optima, steps = Optima(words, *np.zeros((3, count), bool)), 1 + WORK_A_SLICE // self.step_cost
-        lp, search, trail = new_relaxation(self._system, self._columns), np.zeros(1, SEARCH), np.empty(length, np.int64)
-        while search["row"][0] < count:
-            UNLIMITED.check()
-            branch_and_bound(lp, search, trail, gains, directions, margins, challenge, limit, steps, optima)
-        return optima
+    def _margins(self, gains: np.ndarray, words: np.ndarray, limit: int) -> np.ndarray:
+        """Search for the next best. Where huge gains may have drowned the rest, clip them as `_sharpen` does."""
+        scaled, directions = np.empty((2, *gains.shape))
+        units, smallest = np.empty((2, len(gains)))
+        _rescale(gains, scaled, units, smallest)
+        fill_directions(gains, *self._ties, np.empty(len(gains), np.uint64), directions)
+        least = np.maximum(2 * self._tolerance, units - 2 * self._tolerance)
+        optima, totals = search_rows(self._trees, scaled, directions, least, words, NEXT_BEST, limit)
+        gaps = np.where(optima.finished, (scaled * words).sum(axis=1) - totals, np.nan).clip(0)
+        largest = np.abs(gains).max(axis=1)
+        shares = 2 * ((np.abs(scaled) * (words != (gains > 0))).sum(axis=1) + gaps + 4 * self._tolerance)
+        margins = gaps * np.where(largest > 0, largest, 1)
+        if (drowned := (shares < DROWNED) & (smallest < 1 / WIDE_RANGE)).any():
+            ceilings = (shares * largest)[drowned, None]
+            margins[drowned] = self._margins(gains[drowned].clip(-ceilings, ceilings), words[drowned], limit)
+        return margins
 
     def _sharpen(self, gains: np.ndarray, rows: np.ndarray, optima: Optima, limit: int) -> None:
         """Solve again where a few huge gains may have drowned the rest in rounding.
@@ -122,10 +137,10 @@ class Optimiser:
         magnitudes = np.abs(gains[rows])
         losses = (magnitudes * (optima.words[rows] != (gains[rows] > 0))).sum(axis=1)
         ceilings = 2 * np.maximum(losses, magnitudes.min(axis=1, where=magnitudes > 0, initial=np.inf))
-        drowned = ((losses > 0) | optima.tied[rows]) & (ceilings < magnitudes.max(axis=1) / 500)
+        drowned = ((losses > 0) | optima.tied[rows]) & (ceilings < magnitudes.max(axis=1) * DROWNED)
         if drowned.any():
             ceilings = ceilings[drowned, None]
-            _replace(optima, rows[drowned], self.solve(gains[rows[drowned]].clip(-ceilings, ceilings), limit))
+            _replace(optima, rows[drowned], self._solve(gains[rows[drowned]].clip(-ceilings, ceilings), limit))
 
 
 def _replace(optima: Optima, rows: np.ndarray, better: Optima) -> None:
