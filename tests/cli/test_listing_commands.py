@@ -25,3 +25,9 @@ def test_bad_input_gets_one_line(run, code):
     outcome = run("list", code)
     assert (outcome.status, outcome.out) == (2, "")
     assert outcome.err.splitlines()[-1].startswith("error: ")
+
+
+def test_count_by_weight(run):
+    assert run("count", "kwta:4", "--k", "0,2", "--by-weight", "--json").json["weight_distribution"] == [1, 0, 6, 0, 0]
+    assert "18" in run("count", "hypercube:3x3", "--k", "0..1", "--by-weight").out
+    assert run("count", "kwta:4", "--by-weight", "--estimate").status == 2

@@ -8,7 +8,7 @@ import typer
 import codedesign as cd
 from codedesign.cli.code_argument import takes_code
 from codedesign.cli.options import Json, Method, Resume, Scheduler, Seed, Workers
-from codedesign.cli.output import print_facts, print_json
+from codedesign.cli.output import print_facts, print_json, print_table
 from codedesign.cli.tasks import Task
 from codedesign.support.errors import InvalidInput
 
@@ -54,6 +54,7 @@ def list_words(
 def count(
     code: "ConstraintCode",
     estimate: Annotated[bool, typer.Option("--estimate", help="Give an estimate with an interval.")] = False,
+    by_weight: Annotated[bool, typer.Option("--by-weight", help="Count the words of each weight.")] = False,
     seconds: Annotated[float | None, typer.Option(help="Time limit; 60 for an exact count by default.")] = None,
     method: Method = "auto",
     seed: Seed = 0,
@@ -64,6 +65,18 @@ def count(
 ) -> None:
     """Count a code's words exactly, without listing them where its structure allows."""
     time_limit = {} if seconds is None else {"seconds": seconds}
+    if by_weight:
+        if estimate or journal:
+            raise InvalidInput(
+                "--by-weight is exact and keeps no journal, so it takes neither --estimate nor --journal"
+            )
+        with cd.cluster(scheduler) as executor:
+            sizes = cd.weight_distribution(code, method=method, workers=workers, executor=executor, **time_limit)
+        if as_json:
+            print_json({"length": code.length, "size": sum(sizes), "weight_distribution": sizes})
+        else:
+            print_table(["weight", "words"], [(weight, size) for weight, size in enumerate(sizes) if size])
+        return
     if estimate:
         if method != "auto":
             raise InvalidInput("--method chooses among the exact engines, so it does not go with --estimate")
