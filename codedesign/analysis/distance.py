@@ -1,14 +1,20 @@
 """The minimum distance of a code or of a list of words."""
 
+from collections.abc import Callable
+from concurrent.futures import Executor
 from contextlib import closing, suppress
 from dataclasses import replace
 from typing import Any
 
+from codedesign.analysis.distance_jobs import DistanceJob
 from codedesign.analysis.distance_result import Distance
+from codedesign.analysis.jobs import open_journal
+from codedesign.codes.accepted import require_words
 from codedesign.codes.code import ConstraintCode
 from codedesign.codes.codebook import Codebook
 from codedesign.support.arguments import choice, integer
 from codedesign.support.errors import InvalidInput, OutOfTime
+from codedesign.support.parallel import worker_count
 from codedesign.support.storage import PathLike
 from codedesign_solvers.core import Budget, Work, interleave, pack, progress, throttled
 from codedesign_solvers.distance import COMPARED, DISTANCE_SEARCHES, Bracket, narrow, scan_pairs
@@ -24,30 +30,50 @@ def minimum_distance(
     method: str = "auto",
     certificate: PathLike | None = None,
     force: bool = False,
+    workers: int | None = None,
+    executor: Executor | None = None,
+    journal: PathLike | None = None,
 ) -> Distance:
     """Return the least Hamming distance between two words of a `code`, codebook or list, with a pair that attains it.
 
     If `seconds` run out, or the lower bound reaches `stop_at`, the result holds the bounds proved so far.
-    `certificate` is a folder for a proof that `check_certificate` and other programs can check; `force` replaces
-    another certificate there. `method` runs one engine alone: trades, listing or sat; or tabu or quotients, which
-    only find close pairs.
+    `certificate` is a folder for a proof that `check_certificate` can check; `force` replaces another certificate
+    there. `method` runs one engine alone: trades, information-sets, listing or sat; or tabu or quotients, which only
+    find close pairs. A long search of a code runs on `workers` threads or an `executor`, and resumes from a `journal`.
 
-    >>> import codedesign as cd
-    >>> minimum_distance(cd.net_code(5, classes=3)).value
+    >>> minimum_distance("net:5:3").value
     6
     >>> minimum_distance(["0011", "0101", "1100"]).witness
     array([[0, 0, 1, 1],
            [0, 1, 0, 1]], dtype=uint8)
     """
-    budget = Budget(seconds)
+    budget, workers = Budget(seconds), worker_count(workers)
+    code = Codebook.from_words(code) if isinstance(code, list | tuple) else require_words(code)  # it may be empty
     stop_at = None if stop_at is None else integer("stop_at", stop_at)
     if DISTANCE_SEARCHES.checked(method) == "tabu" and seconds is None:
         raise InvalidInput('the method "tabu" proves nothing and so never ends; give it seconds')
-    if certificate is not None:
-        return _certified(code, certificate, force, budget, stop_at, method)
-    if isinstance(code, ConstraintCode):
-        return _of_code(code, budget, stop_at, method)
-    book, method = Codebook.from_words(code), choice("method", method, ("auto", "listing"))
+    if executor is not None and not hasattr(executor, "submit"):
+        raise InvalidInput(f"executor must be an Executor, such as cluster(address) gives, not {executor!r}")
+    if not isinstance(code, ConstraintCode):
+        if certificate is not None or journal is not None:
+            asked = "a certificate" if journal is None else "a journal"
+            raise InvalidInput(f"{asked} is about constraints: give the ConstraintCode, not a list of words")
+        return _of_words(code, budget, stop_at, choice("method", method, ("auto", "listing")))
+
+    def search() -> Distance:
+        bracket = Bracket()
+        with open_journal(journal, "distance", code) as finished:
+            job = DistanceJob(finished, workers, executor, budget)
+            work = narrow(code.system, bracket, budget, method, spread=job.spread)
+            found = _run(work if journal is None else job.resumed(work, code, bracket), bracket, budget, stop_at)
+        if found.witness is not None and not (found.upper and code.contains(found.witness).all()):
+            raise AssertionError("the witness is not two codewords; please report this code")
+        return found
+
+    return search() if certificate is None else _certified(code, search, certificate, force, budget)
+
+
+def _of_words(book: Codebook, budget: Budget, stop_at: int | None, method: str) -> Distance:
     if len(book) < 2:
         return Distance(None, None, None, "counting the words")
     parities = book.weights % 2
@@ -57,14 +83,6 @@ def minimum_distance(
     if method == "auto" and book.code is not None and book.complete:
         works.append(throttled(_borrow_from_code(book, book.code, bracket, budget), delay=20))
     return _run(interleave(works), bracket, budget, stop_at)
-
-
-def _of_code(code: ConstraintCode, budget: Budget, stop_at: int | None, method: str) -> Distance:
-    bracket = Bracket()
-    distance = _run(narrow(code.system, bracket, budget, method), bracket, budget, stop_at)
-    if distance.witness is not None and not (distance.upper and code.contains(distance.witness).all()):
-        raise AssertionError("the witness is not two codewords; please report this code")
-    return distance
 
 
 def _run(work: Work, bracket: Bracket, budget: Budget, stop_at: int | None) -> Distance:
@@ -94,19 +112,19 @@ def _borrow_from_code(book: Codebook, code: ConstraintCode, bracket: Bracket, bu
     bracket.exclude_below(own.lower, own.reason)
 
 
-def _certified(code: Any, path: PathLike, force: bool, budget: Budget, stop_at: int | None, method: str) -> Distance:
+def _certified(
+    code: ConstraintCode, search: Callable[[], Distance], path: PathLike, force: bool, budget: Budget
+) -> Distance:
     from codedesign.analysis.certificates import already_certified, as_folder, write_certificate
     from codedesign_solvers.proofs import check_size
 
-    if not isinstance(code, ConstraintCode):
-        raise InvalidInput("a certificate is about constraints: give the ConstraintCode, not a list of words")
     folder = as_folder(path)
-    check_size(code.length, code.system.constraints)
+    check_size(code.length, code.system.rows)
     try:
         present = not force and already_certified(folder, code, budget)
     except OutOfTime:
         present = False
-    distance = _of_code(code, budget, stop_at, method)
+    distance = search()
     if not distance.exact:
         return distance
     try:

@@ -5,22 +5,28 @@ from pathlib import Path
 
 import numpy as np
 
+from codedesign.support import html
 from codedesign.support.errors import OutOfTime
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Distance:
-    """Bounds on a minimum distance. With fewer than two words there is none, and both bounds are None."""
+    """Bounds on a minimum distance. With fewer than two words there is none, and both bounds are None.
+
+    No two words are closer than `lower`; `method` says what shows that, or that there are not two. The `witness` is
+    two words, as rows, that are `upper` apart; both are None if time ran out before two words were found.
+    `certificate` is the folder of the certificate, if one was asked for and finished in time.
+
+    >>> import codedesign as cd
+    >>> cd.minimum_distance("net:4:2")
+    <Distance 4, by the constraint-graph bound, 2a for a = 2 classes>
+    """
 
     lower: int | None
     upper: int | None
-    """The distance of the witness; None if time ran out before two words were found."""
     witness: np.ndarray | None
-    """Two words, as rows."""
     method: str
-    """What excludes a distance below `lower`, or what shows that there are not two words."""
     certificate: Path | None = None
-    """The folder of the certificate, if one was asked for and finished in time."""
 
     @property
     def exact(self) -> bool:
@@ -41,3 +47,8 @@ class Distance:
 
     def __repr__(self) -> str:
         return f"<Distance {self}, by {self.method}>"
+
+    def _repr_html_(self) -> str:
+        facts = {"proved by" if self.exact else "lower bound by": self.method, "certificate": self.certificate}
+        pictures = [] if self.witness is None else [html.picture(self.witness)]
+        return html.card(f"Distance {self}", html.facts(facts), *pictures)

@@ -1,10 +1,14 @@
+import json
 import pickle
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 import codedesign as cd
+from codedesign_solvers.distance import trades, tuning
+from tests.distance_codes import bch, gallager, quadratic_residue
 from tests.oracles import brute_distance, brute_force, irregular_code, shuffled
 from tests.reference import build, rows_with
 
@@ -115,8 +119,114 @@ def test_threads_and_pickles_give_the_same_witness():
 
 
 @pytest.mark.parametrize(
-    ("code", "options"), [(["012"], {}), (["01", "011"], {}), (None, {}), (["01", "10"], {"seconds": -1})]
+    ("code", "options"),
+    [
+        (["012"], {}),
+        (["01", "011"], {}),
+        (None, {}),
+        (["01", "10"], {"seconds": -1}),
+        (["01", "10"], {"journal": "run"}),
+        ("kwta:4", {"workers": 0}),
+        ("kwta:4", {"executor": 2}),
+        ("kwta:4", {"method": "information-sets"}),
+    ],
 )
 def test_bad_input(code, options):
     with pytest.raises(cd.InvalidInput):
         cd.minimum_distance(code, **options)
+
+
+@pytest.mark.parametrize(
+    ("make", "expected"),
+    [
+        (lambda: quadratic_residue(23), 8),
+        (lambda: quadratic_residue(47), 12),
+        (lambda: shuffled(quadratic_residue(71)), 12),
+        (lambda: bch(5, 9), 11),
+        (lambda: bch(6, 11), 11),
+        (lambda: bch(7, 5), 5),
+        (lambda: bch(8, 5), 5),
+        (lambda: bch(7, 63), 63),
+    ],
+)
+def test_published_linear_codes(make, expected):
+    found = cd.minimum_distance(code := make())
+    assert found.value == expected and "information sets" in found.method
+    assert_witnessed(found, code)
+
+
+def test_information_sets_and_trades_agree_on_ldpc_codes():
+    for code in (gallager(48, seed) for seed in range(4)):
+        assert cd.minimum_distance(code).value == cd.minimum_distance(code, method="trades").value
+
+
+def with_rows(code, *rows):
+    return cd.ConstraintCode(code.length, [*code.constraints, *rows])
+
+
+def test_a_variable_counts_as_its_orbit():
+    tied = cd.ConstraintCode(12, [(range(5), {0, 5}), (range(5, 8), {0, 3}), (range(8, 12), {0, 4}), ([0, 5, 8], 1)])
+    assert {cd.minimum_distance(tied, method=method).value for method in ("auto", "trades", "sat", "listing")} == {7}
+
+
+def test_wider_codes_that_cannot_be_listed():
+    checksum = dict(zip(range(64), range(1, 65), strict=True))
+    assert cd.minimum_distance(cd.ConstraintCode(64, [(checksum, cd.modulo(65))])).value == 2
+    assert cd.minimum_distance(with_rows(cd.kwta_code(64), (checksum, cd.modulo(64)))).value == 4  # Graham and Sloane
+    assert cd.minimum_distance(with_rows(cd.net_code(11, 5), (checksum, cd.modulo(3)))).value == 12
+    assert cd.minimum_distance(with_rows(quadratic_residue(47), (range(48), 12))).value == 12
+
+
+def test_the_largest_weights_and_the_longest_codes():
+    half = 2**59
+    assert cd.minimum_distance(cd.ConstraintCode(3, [({0: half, 1: half - 1, 2: 1}, half)])).value == 3
+    extreme = cd.ConstraintCode(4, [({0: half - 1, 1: -half + 1, 2: 1, 3: -1}, {-half, 0, half})])
+    assert {cd.minimum_distance(extreme, method=method).value for method in ("trades", "sat", "listing")} == {2}
+    assert cd.minimum_distance(cd.kwta_code(2**18), method="trades").value == 2
+    assert (
+        cd.minimum_distance(np.tri(3, 2**18, 2**17, np.uint8)[:2] ^ np.array([[0], [1]], np.uint8)).value == 2**18 - 1
+    )
+
+
+@pytest.fixture
+def in_parts(monkeypatch):
+    monkeypatch.setattr(tuning, "WORTH_WORKERS", 0)
+    monkeypatch.setattr(tuning, "SUMS_A_PART", 50_000)
+
+
+class Pickling(ThreadPoolExecutor):
+    """Sends work as a cluster does."""
+
+    parts = 0
+
+    def submit(self, *call):
+        self.parts += 1
+        return super().submit(*pickle.loads(pickle.dumps(call)))
+
+
+@pytest.mark.parametrize(("make", "expected"), [(lambda: cd.net_code(11, 7), 20), (lambda: bch(6, 7), 7)])
+def test_workers_and_executors_give_the_same_distance(make, expected, in_parts):
+    with Pickling(2) as executor:
+        assert cd.minimum_distance(make(), executor=executor).value == expected and executor.parts > 10
+    assert cd.minimum_distance(make(), workers=3).value == expected
+
+
+def test_a_journal_resumes_without_repeating_a_case(in_parts, monkeypatch):
+    searched, search_case = [], trades.search_case
+    monkeypatch.setattr(trades, "search_case", lambda *given: searched.append(given[1::3]) or search_case(*given))
+    options, path = {"journal": "run", "workers": 1, "method": "trades"}, Path("run")
+    assert cd.minimum_distance("net:11:7", stop_at=20, **options).lower == 20
+    lines = path.read_text().splitlines(keepends=True)
+    keys = [json.loads(line).get("key", "") for line in lines]
+    kept = keys.index("lower/19") - 5
+    path.write_text("".join(lines[:kept]) + lines[kept][:9])
+    whole = sum(size == 18 for size, _ in searched)
+    searched.clear()
+    assert cd.minimum_distance("net:11:7", stop_at=20, **options).lower == 20
+    assert min(size for size, _ in searched) == 18 and sum(size == 18 for size, _ in searched) < whole / 2
+    first = cd.minimum_distance("net:11:7", journal="run")
+    searched.clear()
+    again = cd.minimum_distance("net:11:7", journal="run")
+    assert again.value == 20 and np.array_equal(again.witness, first.witness) and not searched
+    with pytest.raises(cd.InvalidInput, match="another code"):
+        cd.minimum_distance("net:11:6", journal="run")

@@ -7,7 +7,7 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
 import codedesign as cd
-from codedesign_solvers.distance import trades
+from codedesign_solvers.distance import tuning as distance_tuning
 from tests.oracles import shuffled
 
 
@@ -56,7 +56,7 @@ def plain_classes(words, generators):
 @pytest.mark.slow
 @pytest.mark.parametrize("kind", ["array", "net", "cyclic"])
 def test_groups_classes_and_distances(kind, monkeypatch):
-    monkeypatch.setattr(trades, "_PLAIN_MILLISECONDS", -1)
+    monkeypatch.setattr(distance_tuning, "WORTH_SYMMETRY", -1)
     compared = 0
     for code in (structured_code(kind, seed) for seed in range(60)):
         order, generators = plain_group(code)

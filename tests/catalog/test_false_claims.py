@@ -210,7 +210,7 @@ def test_counts_are_compared_with_a_weighted_sampler(entries, monkeypatch):
 def test_false_classes_fail_without_a_listing_or_a_second_group(monkeypatch, limit):
     entry = cd.design(cd.hypercube_code(5))
     monkeypatch.setattr(case, limit, 0)
-    monkeypatch.setattr(distances, "_SAT_SLICES", 0)
+    monkeypatch.setattr(distances, "_PROOF_MILLISECONDS", 0)
     result = {check.claim: check for check in verified(entry).checks}
     assert all(check.ok for check in result.values())
     assert ("stabilisers" if limit == "MAX_WORDS_LISTED" else "again") in result["classes"].detail

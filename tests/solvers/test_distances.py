@@ -1,38 +1,23 @@
 """Each engine alone, since in the portfolio a sound one could hide a faulty one."""
 
-from itertools import islice
+from collections import Counter
+from itertools import combinations, islice
 
 import numpy as np
 import pytest
 
 import codedesign as cd
 from codedesign_solvers.backends import Solver
-from codedesign_solvers.core import UNLIMITED, System
-from codedesign_solvers.distance import Bracket, engines, trades
-from codedesign_solvers.distance.two_copies import by_two_copies
-from codedesign_solvers.distance.witnesses import wander
-from codedesign_solvers.proofs import Claim, Encoding, prover
+from codedesign_solvers.core import UNLIMITED, in_order
+from codedesign_solvers.distance import Bracket, engines, trade_cases, trades, tuning
+from codedesign_solvers.distance.problem import pose
+from codedesign_solvers.distance.witnesses import by_tabu
+from codedesign_solvers.proofs import Claim, Encoding
+from codedesign_solvers.proofs.hints import stabiliser_chain
 from codedesign_solvers.structure import find_structure, tightened
-from tests.oracles import brute_distance, brute_force, irregular_code
+from tests.distance_codes import cyclic_wide_code, symmetric_code
+from tests.oracles import brute_distance, brute_force, irregular_code, wide_code
 from tests.reference import build, rows_with
-
-
-def symmetric_code(seed):
-    """Return a small array, or the cyclic shifts of a few constraints, often with ranges."""
-    random = np.random.default_rng(seed)
-
-    def bounds(size):
-        low = int(random.integers(1, size))
-        return low, low + int(random.random() < 0.4)
-
-    if seed % 3 == 0:
-        rows, columns = random.integers(2, 4, 2)
-        return cd.array_code((rows, columns), per_axis=[bounds(columns), bounds(rows)])
-    length, stride = int(random.choice([6, 8, 10])), int(random.integers(1, 3))
-    blocks = [random.choice(length, random.integers(2, 6), replace=False) for _ in range(random.integers(1, 3))]
-    based = [(block, bounds(len(block))) for block in blocks]
-    shifts = range(0, length, stride)
-    return cd.ConstraintCode(length, [((block + shift) % length, k) for block, k in based for shift in shifts])
 
 
 @pytest.fixture(scope="module")
@@ -41,27 +26,43 @@ def cases():
     return [(code, brute_force(code)) for code in codes]
 
 
-def settle(work, bracket):
-    for _ in work:
-        if bracket.closed:
-            break
-    return bracket.upper
+@pytest.fixture(scope="module")
+def wide_cases():
+    codes = [wide_code(seed, max_length=9) for seed in range(80)] + list(map(cyclic_wide_code, range(40)))
+    return [(code, brute_force(code)) for code in codes]
 
 
 @pytest.mark.parametrize("symmetric", [False, True])
-def test_trade_search_alone(cases, symmetric, monkeypatch):
-    monkeypatch.setattr(trades, "_PLAIN_MILLISECONDS", -1 if symmetric else np.inf)
-    for code, words in cases:
-        if not code.system.contradictory and (len(words) > 1 or code.length < 6):  # else every trade must be tried
-            bracket = Bracket()
-            found = settle(trades.by_trades(find_structure(code.system, UNLIMITED), bracket, UNLIMITED), bracket)
-            assert found == brute_distance(words), code.constraints
+@pytest.mark.parametrize("split", [False, True])
+def test_trade_search_alone(cases, wide_cases, symmetric, split, monkeypatch):
+    monkeypatch.setattr(tuning, "WORTH_SYMMETRY", -1 if symmetric else np.inf)
+    if split:  # every case is cut short after a node or two
+        monkeypatch.setattr(trade_cases, "SLICE_STEPS", 40)
+        monkeypatch.setattr(tuning, "LONGEST_CASE", 1e-9)
+    for code, words in (cases + wide_cases)[:: 1 + split]:
+        if (brute_distance(words) or code.length) < (5 if code.system.plain else 4):  # else trades abound
+            assert cd.minimum_distance(code, method="trades").value == brute_distance(words), code.constraints
 
 
-def test_two_copy_sat_alone(cases):
-    for code, words in cases:
-        bracket = Bracket()
-        assert settle(by_two_copies(code.system, bracket), bracket) == brute_distance(words)
+@pytest.mark.parametrize("method", ["auto", "sat", "listing"])
+def test_other_engines_alone(cases, wide_cases, method):
+    for code, words in cases + wide_cases:
+        assert cd.minimum_distance(code, method=method).value == brute_distance(words), code.constraints
+
+
+def test_splitting_cases_loses_no_trade(monkeypatch):
+    def found():
+        search = trades.TradeSearch(pose(cd.net_code(5, 3).system, Bracket(), UNLIMITED), UNLIMITED)
+        return sorted(sorted(moves.tolist()) for _, moves in search.trades(6) if moves is not None)
+
+    monkeypatch.setattr(tuning, "WORTH_SYMMETRY", np.inf)
+    whole = found()
+    monkeypatch.setattr(trade_cases, "SLICE_STEPS", 100)
+    monkeypatch.setattr(tuning, "LONGEST_CASE", 1e-9)
+    monkeypatch.setattr(tuning, "WORTH_WORKERS", 0)
+    triples, sums = np.array(list(combinations(range(25), 3))), cd.net_code(5, 3).system.incidence()
+    alike = Counter(map(bytes, sums.T[triples].sum(axis=1)))
+    assert found() == whole and len(whole) == sum(count * (count - 1) // 2 for count in alike.values()) > 0
 
 
 def test_counting_arguments_lose_no_word(cases):
@@ -77,30 +78,30 @@ def test_counting_arguments_lose_no_word(cases):
 
 @pytest.mark.parametrize("row", rows_with("smallest_trade", slow=lambda row: row["order"] > 8))
 def test_smallest_trades(row):
-    structure = find_structure(build(row).system, UNLIMITED)
-    search = trades.TradeSearch(structure.system, structure.families, UNLIMITED)
+    search = trades.TradeSearch(pose(build(row).system, Bracket(), UNLIMITED), UNLIMITED)
     sizes = (size for size in range(2, 20, 2) if any(moves is not None for _, moves in search.trades(size)))
     assert next(sizes) == row["smallest_trade"]
 
 
 @pytest.mark.parametrize(
     ("search", "classes", "at_most"),
-    [(wander, 4, 169), (lambda system, bracket: engines._by_quotients(system, bracket, UNLIMITED), 10, 26)],
+    [(by_tabu, 4, 169), (lambda problem: engines._by_quotients(problem, UNLIMITED), 10, 26)],
 )
 def test_upper_bounds_come_with_codewords(search, classes, at_most):
     code, bracket = cd.net_code(13, classes), Bracket()
-    for _ in islice(search(code.system, bracket), 100_000):
+    for _ in islice(search(pose(code.system, bracket, UNLIMITED)), 100_000):
         if bracket.upper:
             break
     assert 0 < bracket.upper <= at_most and code.contains(bracket.pair).all()
 
 
-def test_a_claims_formula_is_satisfiable_exactly_when_the_claim_is_false(cases):
+def test_a_claims_formula_is_satisfiable_exactly_when_the_claim_is_false(cases, wide_cases):
     verdicts = set()
-    for code, words in cases:
-        system = System(code.length, tuple(sorted(set(code.constraints))))
-        blank = Claim(code.length, list(system.constraints), [], [], find_structure(system, UNLIMITED).covers)
-        blank = blank._replace(symmetries=list(map(list, prover._stabiliser_chain(system, blank.order, UNLIMITED))))
+    for code, words in cases + wide_cases:
+        system = cd.ConstraintCode(code.length, in_order(set(code.constraints))).system
+        covers = find_structure(system, UNLIMITED).covers if system.plain else []
+        blank = Claim(code.length, list(system.rows), [], [], covers)
+        blank = blank._replace(symmetries=list(map(list, stabiliser_chain(blank, UNLIMITED))))
         distances = (words[:, None] != words[None]).sum(axis=2)
         claims = {(): len(words) > 0}
         if len(words):

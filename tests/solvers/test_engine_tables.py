@@ -100,6 +100,7 @@ def test_ranking(method, all_cases):
 def test_distance(method, cases):
     proves = method not in ("tabu", "quotients")
     few = [case for case in cases if len(case[1]) > 1][: 60 if proves else 8]
+    few += [(code, brute_force(code)) for code in WIDE[1:4]]
     for found, code, words in answers(
         lambda c: cd.minimum_distance(c, method=method, seconds=60 if proves else 0.05), few
     ):

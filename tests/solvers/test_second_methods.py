@@ -9,6 +9,7 @@ import pytest
 
 import codedesign as cd
 from codedesign_solvers.core import UNLIMITED, pack
+from codedesign_solvers.distance import split_cases
 from codedesign_solvers.proofs import count_automorphisms, has_distance, has_subcode, least_distance, orbit_numbers
 from tests.oracles import brute_distance, brute_force, irregular_code, shuffled
 
@@ -34,7 +35,7 @@ def test_irregular_codes(seed):
     assert least_distance(pack(words), orbits, UNLIMITED) == distance
     for claimed in None, 1, 2, 3, 4, 7:
         holds = distance is None or (claimed is not None and claimed <= distance)
-        assert has_distance(code.system, claimed, UNLIMITED) == holds
+        assert has_distance(code.system, claimed, UNLIMITED, split_cases) == holds
 
 
 def graph_code(graph):

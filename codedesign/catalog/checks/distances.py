@@ -15,10 +15,11 @@ from codedesign.codes.bounds import delsarte_bound, johnson_bound
 from codedesign.codes.codebook import Codebook
 from codedesign.support.amounts import amount
 from codedesign.support.errors import TooLarge
+from codedesign_solvers.distance import split_cases
 from codedesign_solvers.proofs import has_distance, has_subcode, least_distance
 
 # Each allows about a second or two.
-_COMPARISONS, _SAT_SLICES, _CLIQUE_STEPS = 5 * 10**8, 30, 3 * 10**6
+_COMPARISONS, _PROOF_MILLISECONDS, _CLIQUE_STEPS = 5 * 10**8, 2000, 3 * 10**6
 _COMPARISONS_QUICKER_THAN_SAT = 3 * 10**7
 _MOST_STORED_COMPARISONS = 10**10
 _MOST_WORDS_IN_A_CLIQUE_SEARCH = 1000
@@ -39,7 +40,7 @@ def distance(case: Case) -> Finding:
     least = entry.distance if entry.distance_bounds is None else entry.distance_bounds[0]
     return (
         _by_pairs(case, _COMPARISONS_QUICKER_THAN_SAT)
-        or (_by_sat(case, least) if witnessed else None)
+        or (_by_proof(case, least) if witnessed else None)
         or _by_pairs(case, _COMPARISONS if entry.words is None else _MOST_STORED_COMPARISONS)
         or _by_search(case, least if witnessed else None)
     )
@@ -55,13 +56,15 @@ def _by_pairs(case: Case, comparisons: int) -> Finding | None:
     return None
 
 
-def _by_sat(case: Case, least: int | None) -> Finding | None:
+def _by_proof(case: Case, least: int | None) -> Finding | None:
     if case.entry.words is None:
         with suppress(TooLarge):
-            budget = case.budget.allowing(slices=_SAT_SLICES)
-            holds = has_distance(case.study.code.system, least and min(least, case.entry.length + 1), budget)
+            budget = case.budget.allowing(milliseconds=_PROOF_MILLISECONDS)
+            holds = has_distance(
+                case.study.code.system, least and min(least, case.entry.length + 1), budget, split_cases
+            )
             fault = f"claimed {distance_text(case.entry)}, and SAT finds two words{' that are closer' * bool(least)}"
-            return Finding(None if holds else fault, "a SAT refutation of any closer pair, with its proof checked")
+            return Finding(None if holds else fault, "a refutation of any closer pair, with its proof checked")
     return None
 
 
@@ -122,10 +125,10 @@ def largest(case: Case) -> Finding:
 def _meets_two_bounds(case: Case, apart: int) -> bool:
     """Where a constraint fixes the weight and both bounds allow no more words, one of them did not make the claim."""
     length, size = case.entry.length, len(case.study.book())
-    for points, low, high in case.study.code.system.constraints:
-        if len(points) == length and low == high:
+    for row in case.study.code.constraints:
+        if len(row.points) == length and row.exact and set(row.weights) == {1}:
             with suppress(TooLarge):
-                cell = length, apart, low
+                cell = length, apart, row.sums[0]
                 return johnson_bound(*cell) == size == delsarte_bound(*cell, seconds=case.seconds)
     return False
 

@@ -1,5 +1,7 @@
 """What is known so far of a minimum distance, shared by the searches that narrow it."""
 
+import math
+
 import numpy as np
 
 from codedesign_solvers.structure import DISTINCT
@@ -9,9 +11,9 @@ class Bracket:
     """No two words are closer than `lower`, for `reason`, and `pair` is the closest pair seen."""
 
     def __init__(self, lower: int = 1, reason: str = DISTINCT, *, even: bool = False) -> None:
-        self.even = even
-        """Whether every distance is known to be even."""
-        self.lower = lower + (even and lower % 2)
+        self.step = 1 + even
+        """What every distance is known to be a multiple of."""
+        self.lower = lower + -lower % self.step
         self.reason = reason
         self.upper: int | None = None
         self.pair: np.ndarray | None = None
@@ -28,9 +30,13 @@ class Bracket:
         if self.upper is None or distance < self.upper:
             self.upper, self.pair = distance, pair
 
+    def require_multiple(self, step: int) -> None:
+        """Record that every distance is a multiple of `step`. The next bound is rounded up to one."""
+        self.step = math.lcm(self.step, int(step))
+
     def exclude_below(self, distance: int, reason: str) -> None:
         """Record that no pair is closer than `distance`, unless it has been offered."""
-        distance += self.even and distance % 2
+        distance += -distance % self.step
         if self.upper is not None:
             distance = min(distance, self.upper)
         if distance > self.lower:

@@ -4,84 +4,75 @@ import functools
 from collections.abc import Collection
 from contextlib import closing
 from itertools import chain
-from typing import NamedTuple
 
 import numpy as np
 
 from codedesign_solvers.backends import suits_sat
-from codedesign_solvers.core import Budget, Engine, EngineTable, System, Work, interleave, unpack
+from codedesign_solvers.core import Budget, Engine, EngineTable, System, TooLarge, Work, interleave, limb_count, unpack
+from codedesign_solvers.distance import tuning
 from codedesign_solvers.distance.bounds import Bracket
+from codedesign_solvers.distance.information_sets import by_information_sets
 from codedesign_solvers.distance.pairs import scan_pairs
-from codedesign_solvers.distance.trades import SYMMETRIC_LENGTH, by_trades, size_factor
+from codedesign_solvers.distance.problem import Problem, Spread, in_turn, pose
+from codedesign_solvers.distance.trades import by_trades
 from codedesign_solvers.distance.two_copies import by_two_copies
-from codedesign_solvers.distance.witnesses import quotient, wander
+from codedesign_solvers.distance.witnesses import by_tabu, fixed_words
 from codedesign_solvers.groups import IncidenceGraph
 from codedesign_solvers.listing import choose_lister
-from codedesign_solvers.structure import Structure, find_structure, tightened
+from codedesign_solvers.structure import implied_parity
 
-_MOST_LISTED_LIMBS = 2**21
-_LISTING_SLICE_COST = 10.0
-_LISTING_PART_COST = 0.5  # a small code's parts end early in their first slice
-_QUOTIENT_CHAINS = 8
-
-
-class _Problem(NamedTuple):
-    structure: Structure
-    bracket: Bracket
-
-    @property
-    def system(self) -> System:
-        return self.structure.system
+_NEVER = 1e20
+"""The cost of an engine that should run only when it is named."""
 
 
 def narrow(
-    system: System, bracket: Bracket, budget: Budget, method: str = "auto", without: Collection[str] = ()
+    system: System,
+    bracket: Bracket,
+    budget: Budget,
+    method: str = "auto",
+    without: Collection[str] = (),
+    spread: Spread = in_turn,
 ) -> Work:
     """Work until the bracket, which starts at 1, is closed. A named method gets no help from counting arguments."""
-    structure = find_structure(system, budget)
-    if method == "auto" or system.contradictory:
-        if (system := tightened(structure)) is not structure.system:
-            if system.contradictory:
-                bracket.exclude_all("counting the ones in two ways")
-                return
-            structure = find_structure(system, budget)
-        bracket.even = bool(structure.partitions)
-        if structure.bound > system.length:
-            bracket.exclude_all(structure.reason)
-            return
-        bracket.exclude_below(structure.bound, structure.reason)
+    problem = pose(system, bracket, budget, method == "auto", spread)
+    if bracket.closed:
+        return
     yield 0
-    with closing(DISTANCE_SEARCHES.portfolio(_Problem(structure, bracket), budget, method, without)) as slices:
+    with closing(DISTANCE_SEARCHES.portfolio(problem, budget, method, without)) as slices:
         for cost in slices:
             if bracket.closed:
                 return
             yield cost
 
 
-def _by_listing(system: System, bracket: Bracket, budget: Budget) -> Work:
+def _by_listing(problem: Problem, budget: Budget) -> Work:
     """Compare all the words if they are few. If not, the first ones still give an upper bound."""
     found: list[np.ndarray] = []
-    lister, limbs = choose_lister(system, budget), 0
+    words, length = 0, len(problem.quotient.variable_of)
+    try:
+        lister = choose_lister(problem.system, budget)
+    except TooLarge:
+        return
     for rank, batch in chain.from_iterable(enumerate(lister.words(part, budget)) for part in range(lister.parts)):
         if len(batch):
             found.append(batch)
-            limbs += batch.size
+            words += len(batch)
             if len(batch) > 1:
-                bracket.offer(unpack(batch[:2], system.length))
-        if limbs > _MOST_LISTED_LIMBS:
+                problem.offer(unpack(batch[:2], problem.system.length))
+        if words * limb_count(length) > tuning.MOST_LISTED_LIMBS:
             return
-        yield _LISTING_SLICE_COST if rank else _LISTING_PART_COST
-    if sum(map(len, found)) > 1:
-        yield from scan_pairs(np.concatenate(found), system.length, bracket)
-    bracket.exclude_all("listing every word")
+        yield tuning.LISTING_SLICE_COST if rank else tuning.LISTING_PART_COST
+    if words > 1:
+        yield from scan_pairs(problem.quotient.lifted(np.concatenate(found)), length, problem.bracket)
+    problem.bracket.exclude_all("listing every word")
 
 
-def _by_quotients(system: System, bracket: Bracket, budget: Budget) -> Work:
+def _by_quotients(problem: Problem, budget: Budget) -> Work:
     """Offer close pairs among the words that symmetries keep, from the smallest quotient of a chain to the largest."""
-    generators = functools.cache(lambda system: IncidenceGraph(system, budget).generators())
+    bracket, generators = problem.bracket, functools.cache(lambda system: IncidenceGraph(system, budget).generators())
 
     def descend(system: System, images: np.ndarray, random: np.random.Generator) -> Work:
-        if (found := (yield from quotient(system, generators(system), random))) is None:
+        if (found := (yield from fixed_words(system, generators(system), random))) is None:
             return
         smaller, images, own = found[0], found[1][images], Bracket()
         yield from descend(smaller, images, random)
@@ -93,44 +84,60 @@ def _by_quotients(system: System, bracket: Bracket, budget: Budget) -> Work:
         if own.pair is not None:
             bracket.offer(own.pair[:, images])
 
-    chains = [
-        descend(system, np.arange(system.length), np.random.default_rng(seed)) for seed in range(_QUOTIENT_CHAINS)
-    ]
-    yield from interleave(chains)
+    randoms = map(np.random.default_rng, range(tuning.QUOTIENT_CHAINS))
+    yield from interleave([descend(*problem.quotient, random) for random in randoms])
+
+
+def _listing_cost(system: System) -> float:
+    return 1e6 * (min(system.length**3 / 12_000, 2 * system.length) + (0 if system.exact else 20))
 
 
 # The costs let an easy code finish before any costly set-up; the shares leave most of the time to the proofs.
-DISTANCE_SEARCHES: EngineTable[_Problem, Work] = EngineTable(
+DISTANCE_SEARCHES: EngineTable[Problem, Work] = EngineTable(
     "distance",
-    Engine("trades", "any constraints", lambda p, budget: by_trades(p.structure, p.bracket, budget)),
+    Engine(
+        "trades",
+        "any constraints",
+        by_trades,
+        cost=lambda p: _NEVER if p.linear and p.system.length <= tuning.SHORT_LINEAR_CODE else 0,
+    ),
+    Engine(
+        "information-sets",
+        "constraints that are not all plain, some of which fix a parity",
+        by_information_sets,
+        applies=lambda p: (
+            p.linear or (not p.system.plain and any(implied_parity(r) is not None for r in p.system.rows))
+        ),
+        cost=lambda p: 0 if p.linear else 5e6 * p.size_factor,
+    ),
     Engine(
         "listing",
         "any constraints",
-        lambda p, budget: _by_listing(p.system, p.bracket, budget),
-        cost=lambda p: 1e6 * (min(p.system.length**3 / 12_000, 2 * p.system.length) + (0 if p.system.exact else 20)),
+        _by_listing,
+        cost=lambda p: _NEVER if p.linear else _listing_cost(p.system),
         share=1 / 2,
     ),
     Engine(
         "tabu",
         "any constraints",
-        lambda p, budget: wander(p.system, p.bracket),
-        cost=lambda p: 2e7 * size_factor(p.system),
+        lambda p, budget: by_tabu(p),
+        cost=lambda p: _NEVER if p.linear else 2e7 * p.size_factor,
         share=1 / 16,
     ),
     Engine(
         "sat",
         "constraints whose clauses fit in memory",
-        lambda p, budget: by_two_copies(p.system, p.bracket),
+        lambda p, budget: by_two_copies(p),
         applies=lambda p: suits_sat(p.system),
-        cost=lambda p: 5e7 * size_factor(p.system),
+        cost=lambda p: _NEVER if p.linear else 5e7 * p.size_factor,
         share=1 / 16,
     ),
     Engine(
         "quotients",
-        f"constraints on at most {SYMMETRIC_LENGTH:,} points",
-        lambda p, budget: _by_quotients(p.system, p.bracket, budget),
-        applies=lambda p: p.system.length <= SYMMETRIC_LENGTH,
-        cost=lambda p: 5e7,
+        f"constraints on at most {tuning.SYMMETRIC_LENGTH:,} points",
+        _by_quotients,
+        applies=lambda p: p.system.length <= tuning.SYMMETRIC_LENGTH,
+        cost=lambda p: _NEVER if p.linear else 5e7,
         share=1 / 4,
     ),
 )

@@ -4,101 +4,128 @@ from collections.abc import Generator
 
 import numpy as np
 
-from codedesign_solvers.core import GOLDEN_RATIO, System
-from codedesign_solvers.kernels import kernel
+from codedesign_solvers.core import AllowedSums, Ragged, System
+from codedesign_solvers.distance.tuning import CANDIDATES, FLIP_STEPS_A_MILLISECOND, SLICES_A_TENURE, TENURES
+from codedesign_solvers.kernels import kernel, new_stream, next_allowed, random_below
 
-_STEPS_A_MILLISECOND = 500_000
-_CANDIDATES = 256
-_TENURES = (8, 16, 2, 12)  # nets like the first, irregular codes long rests and Latin squares short ones
-_SLICES_A_TENURE = 16
+_UNIT_MISS = 16
+"""The penalty for a sum that is off by one point's weight. Smaller misses are fractions of it."""
 
 
 def constraint_sums(system: System, values: np.ndarray) -> np.ndarray:
+    """The running total may wrap around, but each difference is a sum that fits 64 bits, and so is exact."""
     starts, points = system.constraint_points
-    return np.diff(np.append(0, np.cumsum(values[points], dtype=np.int64))[starts])
+    terms = values[points] * system.constraint_weights if system.weighted else values[points]
+    return np.diff(np.append(0, np.cumsum(terms, dtype=np.int64))[starts])
 
 
 def random_word(system: System, random: np.random.Generator) -> np.ndarray:
     """Return independent bits, about as dense as the constraints want."""
-    density = (system.low + system.high).sum() / max(1, 2 * len(system.constraint_points.items))
+    allowed, incidences = system.allowed, len(system.constraint_points.items)
+    density = 1 / 2 if system.weighted else (allowed.low + allowed.high).sum() / max(1, 2 * incidences)
     return (random.random(system.length) < density).astype(np.uint8)
 
 
 def repair(
-    system: System, low: np.ndarray, high: np.ndarray, word: np.ndarray, held: np.ndarray
+    system: System, allowed: AllowedSums, word: np.ndarray, held: np.ndarray, random: np.random.Generator
 ) -> Generator[float, None, np.ndarray]:
-    """Return a word, near `word` if it can, that keeps the `held` points and has its sums from `low` to `high`.
+    """Return a word, near `word` if it can, that keeps the `held` points and has `allowed` sums.
 
     Each slice yields its nominal milliseconds. If there is no such word, it never ends.
     """
     word, sums = word.copy(), constraint_sums(system, word)
     free_from = np.zeros(system.length, np.int64)
     free_from[held] = np.iinfo(np.int64).max
-    tables, flips, slices = (*system.constraint_points, *system.point_constraints, low, high), 0, 0
-    while ((sums < low) | (sums > high)).any():
-        if slices:
-            yield 1
-        tenure = _TENURES[slices // _SLICES_A_TENURE % len(_TENURES)]
-        flips, slices = _flip(*tables, word, sums, free_from, tenure, flips), slices + 1
-    return word
+    weights, scales = np.zeros(0, np.int64), np.zeros(len(sums))
+    if not system.plain:
+        weights, lengths = system.point_weights, np.diff(system.constraint_points.starts)
+        scales = np.bincount(system.point_constraints.items, abs(weights), len(sums)) / np.maximum(lengths, 1)
+        scales[(scales == 1) & (allowed.step == 1) & (constraint_sums(system, np.ones_like(word)) == lengths)] = 0
+    tables = system.constraint_points, system.point_constraints, weights, allowed, scales
+    stream, flips, slices = new_stream(random), 0, 0
+    while True:
+        tenure = TENURES[slices // SLICES_A_TENURE % len(TENURES)]
+        if (flips := _flip(*tables, word, sums, free_from, tenure, stream, flips)) < 0:
+            return word
+        slices += 1
+        yield 1
+
+
+@kernel
+def _miss(allowed: AllowedSums, constraint: int, total: int, scale: float) -> int:
+    """Return the penalty of a wider constraint, whose mean weight is `scale`. It is below 2²⁴."""
+    if next_allowed(allowed, constraint, total) == total:
+        return 0
+    gap = max(allowed.low[constraint] - total, total - allowed.high[constraint])
+    return _UNIT_MISS if gap < 0 else int(_UNIT_MISS / 2 * (1 + min(gap / scale, 1000.0) ** 2))
 
 
 @kernel
 def _flip(
-    point_starts: np.ndarray,
-    points: np.ndarray,
-    holder_starts: np.ndarray,
-    holders: np.ndarray,
-    low: np.ndarray,
-    high: np.ndarray,
+    constraint_points: Ragged,
+    point_constraints: Ragged,
+    weights: np.ndarray,
+    allowed: AllowedSums,
+    scales: np.ndarray,
     word: np.ndarray,
     sums: np.ndarray,
     free_from: np.ndarray,
     tenure: int,
+    stream: np.ndarray,
     flips: int,
 ) -> int:
-    """Keep flipping the point of a broken constraint that most lowers the sum of squared misses; then it must rest."""
-    steps = 0
-    while steps < _STEPS_A_MILLISECOND:
+    """Keep flipping the point of a broken constraint that most lowers the sum of squared misses; then it must rest.
+
+    Return the flips so far, or -1 once none is broken. A plain constraint has scale 0, and a plain system no `weights`.
+    `sums` are always those of `word`, so at most 2⁶⁰ in size, and a point is in at most 2²² constraints.
+    """
+    (point_starts, points), (holder_starts, holders) = constraint_points, point_constraints
+    low, high, steps, wide = allowed.low, allowed.high, 0, len(weights) > 0
+    while steps < FLIP_STEPS_A_MILLISECOND:
         flips += 1
-        noise = np.uint64(flips) * GOLDEN_RATIO
-        noise = (noise ^ noise >> np.uint64(29)) * np.uint64(0xBF58476D1CE4E5B9)
-        random = np.int64(noise >> np.uint64(32))
         chosen, least, candidates, broken = -1, 0, 0, False
-        line = int(random) % len(sums)
+        line, turn = random_below(stream, len(sums)), random_below(stream, 2**30)
         for _ in range(len(sums)):
             line = line + 1 if line + 1 < len(sums) else 0
             steps += 1
-            if low[line] <= sums[line] <= high[line]:
+            plain = not (wide and scales[line])
+            if low[line] <= sums[line] <= high[line] and (plain or not _miss(allowed, line, sums[line], scales[line])):
                 continue
-            broken, bit = True, sums[line] > high[line]
+            broken, too_many = True, sums[line] > high[line]
             start, size = point_starts[line], point_starts[line + 1] - point_starts[line]
-            offset = (random >> 8) % max(size, 1)
+            offset = turn % max(size, 1)
             for _ in range(size):
                 offset = offset + 1 if offset + 1 < size else 0
                 point = points[start + offset]
                 steps += 1
-                if word[point] != bit or free_from[point] > flips:
+                bit = word[point] == 1
+                if (plain and bit != too_many) or free_from[point] > flips:
                     continue
                 change = 0
                 for index in range(holder_starts[point], holder_starts[point + 1]):
                     holder = holders[index]
-                    over, under = sums[holder] - high[holder], low[holder] - sums[holder]
-                    toward, away = (under, over) if bit else (over, under)
-                    change += max(2 * toward + 1, 0) - max(2 * away - 1, 0)
+                    if wide and scales[holder]:
+                        after = sums[holder] + (-weights[index] if bit else weights[index])
+                        change += _miss(allowed, holder, after, scales[holder])
+                        change -= _miss(allowed, holder, sums[holder], scales[holder])
+                        steps += 8
+                    else:
+                        over, under = sums[holder] - high[holder], low[holder] - sums[holder]
+                        toward, away = (under, over) if bit else (over, under)
+                        change += _UNIT_MISS * (max(2 * toward + 1, 0) - max(2 * away - 1, 0))
                 steps += holder_starts[point + 1] - holder_starts[point]
                 if chosen < 0 or change < least:
                     chosen, least = point, change
                 candidates += 1
-                if candidates == _CANDIDATES:
+                if candidates == CANDIDATES:
                     break
-            if candidates == _CANDIDATES:
+            if candidates == CANDIDATES:
                 break
         if not broken:
-            break
+            return -1
         if chosen >= 0:
             word[chosen] ^= 1
-            free_from[chosen] = flips + 2 + (random >> 20) % tenure
+            free_from[chosen] = flips + 2 + random_below(stream, tenure)
             for index in range(holder_starts[chosen], holder_starts[chosen + 1]):
-                sums[holders[index]] += 2 * np.int64(word[chosen]) - 1
+                sums[holders[index]] += (2 * np.int64(word[chosen]) - 1) * (weights[index] if wide else 1)
     return flips

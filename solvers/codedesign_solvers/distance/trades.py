@@ -1,144 +1,103 @@
-"""List the trades of each size, up to symmetry."""
+"""Exclude one size after another by listing its trades, up to symmetry."""
 
 from collections.abc import Iterator
 from contextlib import closing
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
-from codedesign_solvers.core import Budget, System, Work, interleave
-from codedesign_solvers.distance.bounds import Bracket
+from codedesign_solvers.core import Budget, Work, interleave
+from codedesign_solvers.distance import tuning
 from codedesign_solvers.distance.extension import extend
-from codedesign_solvers.distance.trade_kernel import FINISHED, FOUND, Layout, Walk, advance
-from codedesign_solvers.groups import IncidenceGraph, orbit_labels
-from codedesign_solvers.structure import Structure
-
-_STEPS_A_MILLISECOND = 300_000
-_STEPS_A_SLICE = 2 * _STEPS_A_MILLISECOND
-_SYMMETRIC_DEPTH = 4  # deeper, finding a stabiliser costs more than it saves
-SYMMETRIC_LENGTH = 1024  # past this, BLISS takes longer than the searches that it would shorten
-_STABILISER_COST = 0.25
-_PLAIN_MILLISECONDS = 2.0  # an easier search is over before the group could be found
+from codedesign_solvers.distance.problem import Problem, in_turn
+from codedesign_solvers.distance.trade_cases import Branching, search_case, symmetric_cases
+from codedesign_solvers.distance.trade_layout import Case, layout_of
+from codedesign_solvers.groups import IncidenceGraph
 
 Step = tuple[float, np.ndarray | None]
 """The nominal milliseconds spent, and the moves of a trade if one was found."""
 
 
 class TradeSearch:
-    """Searches that share their set-up and their stabilisers. `families` are lists of disjoint constraints."""
+    """Searches that share their set-up and their stabilisers."""
 
-    def __init__(self, system: System, families: list[list[int]], budget: Budget) -> None:
-        self._system, self._budget = system, budget
-        count = len(system.constraints)
-        family_of, member = np.full(count, len(families)), np.full((len(families), system.length), count)
-        for number, family in enumerate(families):
-            family_of[family] = number
-            for index in family:
-                member[number, list(system.constraints[index].points)] = index
-        capacity = np.minimum(system.high, np.diff(system.constraint_points.starts) - system.low)
-        slack = system.high - system.low
-        self._layout = Layout(*system.constraint_points, *system.point_constraints, slack, capacity, family_of, member)
-        self._orbits: dict[bytes, np.ndarray | None] = {}
+    def __init__(self, problem: Problem, budget: Budget) -> None:
+        self._problem, self._budget = problem, budget
+        self.layout = layout_of(problem.system, problem.families, problem.quotient.sizes)
+        self._stabilisers: dict[tuple[int, ...], np.ndarray] = {}
         self.used_symmetry = False
 
     def trades(self, size: int) -> Iterator[Step]:
         """If the minimum distance is `size`, the difference of some closest pair is among the trades yielded."""
-        nothing_blocked = np.zeros(2 * self._system.length, np.int64)
         if not self.used_symmetry:
             spent = 0.0
-            for step in self._plain([], nothing_blocked, size):
+            for step in self._search(iter([Case()]), size):
                 yield step
                 spent += step[0] + (step[1] is not None)
-                if spent > _PLAIN_MILLISECONDS and self._has_symmetry:
+                if spent > tuning.WORTH_SYMMETRY and self.has_symmetry:
                     break
             else:
                 return
         self.used_symmetry = True
-        yield from self._symmetric([], nothing_blocked, size)
+        steps = symmetric_cases(self.layout, size, self.stabiliser)
+        yield from self._search((step for step in steps if isinstance(step, Case | Branching)), size)
 
     @cached_property
     def _graph(self) -> IncidenceGraph:
-        return IncidenceGraph(self._system)
+        return IncidenceGraph(self._problem.system)
 
     @cached_property
-    def _has_symmetry(self) -> bool:
+    def has_symmetry(self) -> bool:
         """Only this first question is held to the budget, which takes a worker process; stabilisers are easier."""
-        return self._system.length <= SYMMETRIC_LENGTH and IncidenceGraph(self._system, self._budget).order() > 1
+        system, sizes = self._problem.system, self.layout.sizes
+        return system.length <= tuning.SYMMETRIC_LENGTH and IncidenceGraph(system, self._budget).order(sizes) > 1
 
-    def _orbits_keeping(self, colours: np.ndarray) -> np.ndarray | None:
-        key = colours.tobytes()
-        if key not in self._orbits:
-            generators = self._graph.generators(colours)
-            self._orbits[key] = orbit_labels(generators) if len(generators) else None
-        return self._orbits[key]
+    def stabiliser(self, made: tuple[int, ...]) -> np.ndarray:
+        if made not in self._stabilisers:
+            colours = 3 * self.layout.sizes
+            colours[[move >> 1 for move in made]] += np.array([1 + (move & 1) for move in made], int)
+            self._stabilisers[made] = self._graph.generators(colours)
+        return self._stabilisers[made]
 
-    def _symmetric(self, made: list[int], blocked: np.ndarray, size: int) -> Iterator[Step]:
-        """Branch on one move of each orbit of the group that keeps the moves made and the moves blocked.
-
-        A trade with another move of that orbit has an image with this one, so later branches block the whole orbit.
-        """
-        colours = blocked[0::2] + 2 * blocked[1::2]
-        colours[[move >> 1 for move in made]] = [4 + (move & 1) for move in made]
-        orbits = self._orbits_keeping(colours) if len(made) < min(_SYMMETRIC_DEPTH, size) else None
-        yield _STABILISER_COST, None
-        if orbits is None:
-            yield from self._plain(made, blocked, size)
-            return
-        blocked = blocked.copy()
-        for move in self._branches(made, blocked, size):
-            if not blocked[move]:
-                yield from self._symmetric([*made, move], blocked, size)
-                blocked.reshape(-1, 2)[orbits == orbits[move >> 1], move & 1 if made else slice(None)] = 1
-
-    def _branches(self, made: list[int], blocked: np.ndarray, size: int) -> list[int]:
-        walk = self._start(made, blocked, size)
-        for depth in range(len(made)):
-            advance(self._layout, walk, np.array(made, np.int64), size, 1)
-            if walk.depth[0] <= depth:
-                return []
-        return walk.stack[walk.starts[len(made)] : walk.starts[len(made) + 1]].tolist()
-
-    def _plain(self, made: list[int], blocked: np.ndarray, size: int) -> Iterator[Step]:
-        walk, forced = self._start(made, blocked, size), np.array(made, np.int64)
+    def _search(self, cases: Iterator[Case | Branching], size: int) -> Iterator[Step]:
+        """Take cases one at a time, depth first; and once that has taken a while, in batches for the workers."""
+        pending: list[Case] = []
+        spent = 0.0
         while True:
-            status, left = advance(self._layout, walk, forced, size, _STEPS_A_SLICE)
-            cost = 0.02 + (_STEPS_A_SLICE - left) / _STEPS_A_MILLISECOND
-            yield cost, walk.stack[walk.cursors[:size]] if status == FOUND else None
-            if status == FINISHED:
+            width, spread = (
+                (tuning.CASES_A_BATCH, self._problem.spread) if spent > tuning.WORTH_WORKERS else (1, in_turn)
+            )
+            while len(pending) < width and (step := next(cases, None)):
+                if isinstance(step, Case):
+                    pending.append(step)
+                yield tuning.STABILISER_COST * self.used_symmetry, None
+            if not pending:
                 return
-            if walk.starts[walk.depth[0] + 1] + 2 * len(blocked) > len(walk.stack):
-                walk = walk._replace(stack=np.tile(walk.stack, 2))
-
-    def _start(self, made: list[int], blocked: np.ndarray, size: int) -> Walk:
-        first = made[:1] or np.arange(0, len(blocked), 2)
-        stack, starts = np.zeros(4 * len(blocked), np.int64), np.zeros(size + 2, np.int64)
-        stack[: len(first)], starts[1] = first, len(first)
-        owed = np.repeat(np.append(-self._layout.slack, 0), 2).reshape(-1, 2)
-        family_owed = np.zeros((len(self._layout.member) + 1, 2), np.int64)
-        depth, cursors = np.zeros(1, np.int64), np.zeros(size + 1, np.int64)
-        return Walk(depth, stack, starts, cursors, blocked.copy(), np.zeros_like(owed), owed, family_owed)
+            batch, pending = pending[: -width - 1 : -1], pending[:-width]
+            allowance = min(max(tuning.TRADE_SLICE, spent / tuning.CASES_A_BATCH), tuning.LONGEST_CASE)
+            work = partial(search_case, self.layout, size, allowance, self._budget)
+            with closing(spread(f"trades of {size}", work, batch)) as results:
+                for case, (share, (cost, trade, rest)) in zip(batch, results, strict=True):
+                    pending += [Case((*case.made, *made), (*case.excluded, *out), first) for made, out, first in rest]
+                    spent += cost
+                    yield share * cost, None if trade is None else np.array(trade)
 
 
-def size_factor(system: System) -> float:
-    """Return how much longer set-up takes than on a small code."""
-    return 1 + len(system.constraint_points.items) / 1000
-
-
-def by_trades(structure: Structure, bracket: Bracket, budget: Budget) -> Work:
-    """Exclude one size after another. The search goes on while trades wait, as a later one may extend at once."""
-    system, unfit = structure.system, False
-    search = TradeSearch(system, structure.families, budget)
+def by_trades(problem: Problem, budget: Budget) -> Work:
+    """The search goes on while trades wait to be fitted to a word, as a later one may fit at once."""
+    bracket, unfit = problem.bracket, False
+    search = TradeSearch(problem, budget)
 
     def find(size: int, waiting: list[Work]) -> Work:
         nonlocal unfit
         for cost, moves in search.trades(size):
             if moves is not None:
-                waiting.insert(0, extend(system, moves, bracket))
+                waiting.insert(0, extend(problem, moves))
                 unfit = True
-                cost += (len(waiting) - 1) ** 2 * size_factor(system)  # or a flood of trades would starve each other
+                cost += (len(waiting) - 1) ** 2 * problem.size_factor  # or a flood of trades would starve each other
             yield cost
 
-    while (size := bracket.lower) <= system.length:
+    while (size := bracket.lower) <= len(problem.quotient.variable_of):
         works: list[Work] = []
         works.append(find(size, works))
         with closing(interleave(works)) as slices:

@@ -5,32 +5,30 @@ from collections.abc import Generator
 import numpy as np
 
 from codedesign_solvers.core import System, Work
-from codedesign_solvers.distance.bounds import Bracket
+from codedesign_solvers.distance.problem import Problem
 from codedesign_solvers.distance.tabu import random_word, repair
+from codedesign_solvers.distance.tuning import ELEMENTS_TRIED, SLICES_A_REPAIR
 from codedesign_solvers.groups import orbit_labels
 
-_ELEMENTS_TRIED = 3000
-_SLICES_A_REPAIR = 20
 
-
-def wander(system: System, bracket: Bracket) -> Work:
+def by_tabu(problem: Problem) -> Work:
     """Find a word; then keep flipping one point and repairing the rest, which leads to a word nearby."""
-    random = np.random.default_rng(0)
-    word = yield from repair(system, system.low, system.high, random_word(system, random), np.zeros(0, np.int64))
+    system, random = problem.system, np.random.default_rng(0)
+    word = yield from repair(system, system.allowed, random_word(system, random), np.zeros(0, np.int64), random)
     while True:
         start, held = word.copy(), random.integers(system.length, size=1)
         start[held] ^= 1
-        search = repair(system, system.low, system.high, start, held)
+        search = repair(system, system.allowed, start, held, random)
         try:
-            for _ in range(_SLICES_A_REPAIR + system.length // 16):
+            for _ in range(SLICES_A_REPAIR + system.length // 16):
                 yield next(search)
         except StopIteration as finished:
-            bracket.offer(np.array([word, finished.value]))
+            problem.offer(np.array([word, finished.value]))
             word = finished.value
         yield 0.1
 
 
-def quotient(
+def fixed_words(
     system: System, generators: np.ndarray, random: np.random.Generator
 ) -> Generator[float, None, tuple[System, np.ndarray] | None]:
     """Return a smaller system and each point's image in it, such that `word[images]` lifts its words to this one's.
@@ -38,9 +36,9 @@ def quotient(
     Its points are the cycles of a symmetry that meet no constraint twice. In a net these are, say, the lines of an
     unused class, whose unions are words that no search finds unaided.
     """
-    neighbours = {point for index in system.through[0] for point in system.constraints[index].points}
+    neighbours = {point for index in system.through[0] for point in system.rows[index].points}
     element = np.arange(system.length)
-    for _ in range(_ELEMENTS_TRIED if len(generators) and len(neighbours) < system.length else 0):
+    for _ in range(ELEMENTS_TRIED if len(generators) and len(neighbours) < system.length else 0):
         for index in random.integers(len(generators), size=5):
             element = generators[index][element]
         cycle = [0]
@@ -53,11 +51,8 @@ def quotient(
             power = element
             for _ in range(stride - 1):
                 power = element[power]
-            cycles, images = np.unique(orbit_labels(power[None]), return_inverse=True)
-            merged = [
-                c._replace(points=tuple(sorted(set(images[list(c.points)].tolist())))) for c in system.constraints
-            ]
-            yield 0.1 + len(merged) / 200
-            if sum(len(constraint.points) for constraint in merged) == len(system.constraint_points.items):
-                return System(len(cycles), tuple(merged)).distinct(), images
+            images = np.unique(orbit_labels(power[None]), return_inverse=True)[1]
+            yield 0.1 + len(system.rows) / 200
+            if all(len(set(images[list(row.points)].tolist())) == len(row.points) for row in system.rows):
+                return system.identified(images.tolist()), images
     return None

@@ -41,7 +41,7 @@ def proof_fault(variables: int, clauses: list[list[int]], proof: bytes, budget: 
     if variables > MAX_VARIABLES:
         raise TooLarge(f"a proof is checked for up to {MAX_VARIABLES:,} variables, not {variables:,}")
     try:
-        lines = _numbers(proof, budget)
+        lines = numbers_in(proof, budget)
     except ValueError:
         return "the proof is not DRAT text"
     if ((lines < -variables) | ((lines > variables) & (lines != _DELETION))).any():
@@ -62,7 +62,7 @@ def proof_fault(variables: int, clauses: list[list[int]], proof: bytes, budget: 
     return None if status == _REFUTED else f"step {step - len(clauses) + 1:,} of the proof does not follow"
 
 
-def _numbers(proof: bytes, budget: Budget) -> np.ndarray:
+def numbers_in(proof: bytes, budget: Budget) -> np.ndarray:
     """Read whole lines, a slice at a time. A number too long for 64 bits becomes the largest, which is no variable."""
     parts, start = [np.zeros(0, np.int64)], 0
     while start < len(proof):

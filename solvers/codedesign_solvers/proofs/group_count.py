@@ -14,10 +14,7 @@ import numpy as np
 
 from codedesign_solvers.core import Budget, Ragged, System, TooLarge
 from codedesign_solvers.kernels import inline, kernel
-
-_MOST_LEVELS = 200
-_MOST_ROUNDS = 32
-_STEPS_A_CALL = 4000
+from codedesign_solvers.proofs.tuning import MOST_BASE_POINTS, MOST_REFINEMENTS, STEPS_A_REFINEMENT
 
 
 class CountedGroup(NamedTuple):
@@ -66,8 +63,8 @@ class _Search:
             _, firsts, sizes = np.unique(self._path[-1], return_index=True, return_counts=True)
             if sizes.max() == 1:
                 break
-            if len(self._base) == _MOST_LEVELS:
-                raise TooLarge(f"its group needs a base of over {_MOST_LEVELS} points")
+            if len(self._base) == MOST_BASE_POINTS:
+                raise TooLarge(f"its group needs a base of over {MOST_BASE_POINTS} points")
             self._base.append(int(firsts[sizes.argmax()]))
             self._path.append(self._refined(self._path[-1], self._base[-1]))
         self._sums = [colours.sum() for colours in self._path]
@@ -112,7 +109,7 @@ class _Search:
     def _refined(self, colours: np.ndarray, point: int = -1) -> np.ndarray:
         colours = colours.copy()
         rounds = _refine(colours, point, *self._arrays)
-        self._budget.spend("steps", _STEPS_A_CALL + rounds * (len(self._arrays[1]) + 10 * len(colours)))
+        self._budget.spend("steps", STEPS_A_REFINEMENT + rounds * (len(self._arrays[1]) + 10 * len(colours)))
         return colours
 
 
@@ -133,7 +130,7 @@ def _refine(colours: np.ndarray, point: int, starts: np.ndarray, members: np.nda
     if point >= 0:
         colours[point] = _scrambled(~colours[point])
     classes = 0
-    for done in range(1, _MOST_ROUNDS):
+    for done in range(1, MOST_REFINEMENTS):
         around = np.zeros_like(colours)
         for constraint in range(len(labels)):
             total = labels[constraint]
@@ -148,4 +145,4 @@ def _refine(colours: np.ndarray, point: int, starts: np.ndarray, members: np.nda
         before, classes = classes, 1 + int(np.count_nonzero(ordered[1:] != ordered[:-1]))
         if classes == before or classes == len(colours):
             return done
-    return _MOST_ROUNDS
+    return MOST_REFINEMENTS
