@@ -20,6 +20,13 @@ def test_its_arcs_and_its_smallest_blocking_set():
     assert blocking.weights.min() == 7
 
 
+def test_optima_count_blocks_and_not_orbits():
+    packings = cd.design_code(2, 10, 3, (0, 1), group="cyclic:3x3+1")
+    best = cd.maximize(packings)
+    assert best.value == len(cd.blocks(packings, best.word)) == 13
+    assert cd.minimize(cd.design_code(2, 7, 3, (1, None), group="cyclic")).value == 7
+
+
 @pytest.mark.parametrize(("v", "systems"), [(13, 4), (15, 4), (19, 32), (21, 32), (27, 144)])
 def test_cyclic_triple_systems(v, systems):
     code = cd.design_code(2, v, 3, 1, group=cd.cyclic_group(v))
