@@ -1,6 +1,6 @@
 """Listing against the tool that an expert would pick for each kind of system, on one thread, shuffled.
 
-The peers need `pip install fpylll cysignals xcover` and Debian's clasp. Ours also sorts and keeps the words.
+The peers are in the `benchmarks` extra, with Debian's clasp. Ours also sorts and keeps the words.
 """
 
 import re
