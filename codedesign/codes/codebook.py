@@ -50,7 +50,7 @@ class Codebook:
     def from_words(words: Any, names: Iterable[str] | None = None) -> "Codebook":
         """Keep `words` as they are given, repeats included: rows of 0 and 1, strings, a DataFrame or a sparse array.
 
-        `names` label the words. By default a codebook, a DataFrame or a Series keeps its own.
+        `names` label the words. By default a codebook, a DataFrame, a Series or a dict keeps its own.
         """
         if isinstance(words, Codebook):
             if names is None:

@@ -24,11 +24,7 @@ def without_labels(source: Source, heading: list[str] | None, rows: list[Row]) -
     if not columns:
         return [row if (tokens := row.tokens) is row.cells else row._replace(cells=tokens) for row in rows], None
     named = next((at for at in columns if heading and _GROUPS.fullmatch(heading[at])), columns[0])
-    delimiter = commonest(row.delimiter for row in rows)
-    if odd := next(
-        (row for row in rows if row.delimiter not in (delimiter, "") and not row.cells[0].endswith(":")), None
-    ):
-        raise source.error("this line parts its cells unlike the others, so its label does not show", odd.line)
+    _require_alike(source, heading or [], rows)
     labels = ["".join(row.cells[named : named + 1]).removesuffix(":") for row in rows]
     kept = (row._replace(cells=[cell for at, cell in enumerate(row.cells) if at not in columns]) for row in rows)
     if heading:
@@ -38,6 +34,17 @@ def without_labels(source: Source, heading: list[str] | None, rows: list[Row]) -
     else:
         source.note("took the first cell of each row as its label")
     return [row._replace(cells=row.tokens) for row in kept], labels
+
+
+def _require_alike(source: Source, heading: list[str], rows: list[Row]) -> None:
+    """In a row that is laid out unlike the others, a point could pass for the label."""
+    delimiter = commonest(row.delimiter for row in rows)
+    fill_the_headings = commonest(len(row.cells) for row in rows) == len(heading) > 2
+    for row in rows:
+        if row.delimiter not in (delimiter, "") and not row.cells[0].endswith(":"):
+            raise source.error("this line parts its cells unlike the others, so its label does not show", row.line)
+        if fill_the_headings and len(row.cells) > len(heading):
+            raise source.error("this row has more cells than there are headings", row.line)
 
 
 def _headed_labels(source: Source, heading: list[str], rows: list[Row]) -> list[int]:

@@ -78,7 +78,8 @@ def bit_rows(name: str, rows: Any, width: int | None = None) -> np.ndarray:
 def _spelled_out(rows: Any, width: int | None) -> Any:
     """Turn strings into rows of numbers, with -1 for whatever is not a bit."""
     if isinstance(rows, np.ndarray) and rows.dtype.kind in "US":
-        rows = rows.astype(str).tolist()
+        is_column = rows.shape[1:] == (1,) and rows.size and len(rows.flat[0]) > 1
+        rows = (rows[:, 0] if is_column else rows).astype(str).tolist()
     if isinstance(rows, str):
         rows = [rows]
     if not isinstance(rows, list | tuple) or not rows:

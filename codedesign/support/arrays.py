@@ -1,5 +1,6 @@
 """Users' arrays in other libraries' types. None of those libraries is imported here."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -31,7 +32,9 @@ def plain_array(value: Any) -> Any:
 
 
 def without_names(table: Any, width: int | None = None) -> tuple[Any, Names]:
-    """Part the words of a DataFrame or Series from their names, which stand in a column or in the index."""
+    """Part the words of a DataFrame, Series or dict from their names, which are a column, the index or the keys."""
+    if isinstance(table, Mapping) and len(table) and all(isinstance(word, str) for word in table.values()):
+        return list(table.values()), tuple(map(str, table))
     if not hasattr(table, "iloc"):
         return table, None
     names = table.index if len(table) and all(isinstance(label, str) for label in table.index) else None
@@ -48,8 +51,11 @@ def without_names(table: Any, width: int | None = None) -> tuple[Any, Names]:
     if name is not None:
         names = table.iloc[:, name].astype("string").fillna("")
     words = table.iloc[:, bits] if bits else table
-    if len(bits) == 1 and len(table) and len(sample[bits[0]][0]) > 1 and words.dtypes.iloc[0].kind == "O":
-        words = words.iloc[:, 0]
+    if len(bits) == 1 and len(table) and len(sample[bits[0]][0]) > 1:
+        if words.dtypes.iloc[0].kind == "O":
+            words = words.iloc[:, 0]
+        elif words.iloc[:, 0].max() > 1:
+            raise InvalidInput(f"the words in {heading[bits[0]]!r} have become numbers; read the table with dtype=str")
     return words, None if names is None else tuple(names)
 
 

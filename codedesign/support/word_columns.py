@@ -17,6 +17,7 @@ LABEL_HEADING = re.compile(
 _FLAG_HEADING = re.compile(
     r"(?:is|has|in)[ _.].*|.*(?:blank|control|flag|used|valid|keep|active|express|select).*", re.I
 )
+_SUMMARY_HEADING = re.compile(r"sum|total|count|weight|distance|note|remark|comment", re.I)
 _KINDS = {
     "bit": re.compile(r"[\[({ ]*[-+]?[01](?:\.0*)?[\])} ]*"),
     "boolean": re.compile(r"true|false", re.I),
@@ -72,12 +73,21 @@ def choose_columns(heading: Sequence[str] | None, columns: Sequence[Sequence[str
         numbers = [index for index in unlabelled if kinds[index] == "number"]
         if len(numbers) >= len(alike) and "word" not in kinds:  # too many to be measurements beside the bits
             alike = _span(sorted(alike + numbers))
+        if len(stems) == len(alike) > 1:  # headings of no pattern, so only the contents tell where the bits end
+            beside = [index for index in (alike[0] - 1, alike[-1] + 1) if index in unlabelled]
+            alike = _span(
+                sorted(alike + [index for index in beside if _may_be_damaged(heading[index], columns[index])])
+            )
         bits = [index for index in alike if index in unlabelled or not heading[index]]
         doubtful = _odd_ones(bits, heading, kinds)
         before = bits[0] - 1 if bits else -1
         if before >= 0 and kinds[before] == "bit" and _is_no_label(heading[before], columns[before]):
             bits, doubtful = [before, *bits], [before, *doubtful]
     return Columns(bits, _name_column(heading, columns, kinds, bits), doubtful)
+
+
+def _may_be_damaged(name: str, cells: Sequence[str]) -> bool:
+    return not _SUMMARY_HEADING.search(name) and all(re.fullmatch(r"[0-9]?|nan?|<na>", cell, re.I) for cell in cells)
 
 
 def _is_no_label(name: str, bits: Sequence[str]) -> bool:

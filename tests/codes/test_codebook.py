@@ -118,3 +118,15 @@ def test_a_notebook_shows_names_as_text():
     page = cd.Codebook.from_words(["01", "10"] * 100, ["<b>", "Actb"] * 100)._repr_html_()
     assert "<td>&lt;b&gt;</td><td>01</td>" in page and "<b>" not in page and "rows not shown: 170" in page
     assert "0 words" in cd.Codebook.from_words(np.zeros((0, 3)))._repr_html_()
+
+
+@pytest.mark.parametrize("damaged", [[np.nan] * 2, [2, 2]])
+def test_a_damaged_column_of_a_frame_is_not_dropped(damaged):
+    with pytest.raises(cd.InvalidInput, match=r"missing|not 0 or 1"):
+        cd.Codebook.from_words(pd.DataFrame({"red": [1, 0], "green": [0, 1], "blue": damaged}))
+
+
+def test_words_by_name_and_words_that_became_numbers():
+    assert cd.Codebook.from_words({"Actb": "01", "Sox2": "10"}).names == ("Actb", "Sox2")
+    with pytest.raises(cd.InvalidInput, match="dtype=str"):
+        cd.Codebook.from_words(pd.DataFrame({"gene": ["Actb", "Sox2"], "barcode": [1100, 11]}))

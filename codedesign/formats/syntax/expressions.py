@@ -101,10 +101,12 @@ class Expressions:
         if ".." in inside and (ends := _RANGE.fullmatch(inside)):
             return self._range(int(ends[1]), int(ends[3]), int(ends[2]) - int(ends[1]) if ends[2] else 1, line)
         if '"' in inside or "'" in inside:
+            if re.search(r"""(?<!\w)["']""", re.sub(STRING, "0", inside)):
+                raise self.source.error("the list is damaged: a quote is not closed", line)
             return self._row(inside, line)
         if ";" in inside and not re.search(r"\S[\s,]+\S", inside.partition(";")[0]):
             inside = inside.replace(";", ",")
-        if ";" not in inside and (depth or "\n" not in inside.strip() or re.search(r",\s*\n", inside)):
+        if ";" not in inside and (depth or "\n" not in inside.strip() or _is_wrapped(inside)):
             return self._row(inside, line)
         lines = enumerate(inside.split("\n"), line)
         return [self._row(part, number) for number, text in lines for part in text.split(";") if part.strip()]
@@ -191,3 +193,8 @@ class Expressions:
 
 def with_gap(value: Value, line_ends: int) -> Value:
     return value._replace(gap=(0, line_ends - 1)) if isinstance(value, Row) and line_ends > 1 else value
+
+
+def _is_wrapped(inside: str) -> bool:
+    """Say whether the lines of a list are one row, as where commas part all its items."""
+    return re.search(r",\s*\n", inside) is not None and not re.search(r"\w[ \t]+[-+]?\w", inside)

@@ -1,7 +1,7 @@
 """The grammar of plain text: titles, at most one line of headings, and then data to the end."""
 
 import re
-from itertools import islice, takewhile
+from itertools import groupby, islice, takewhile
 
 from codedesign.formats.source import Source
 from codedesign.formats.syntax.rows import NUMBER, Row, commonest, plain_rows, split_row
@@ -101,9 +101,17 @@ class _Shape:
     def _is_mostly_digits(self, token: str) -> bool:
         return 3 * sum(map(self.run_digits.__contains__, token)) >= 2 * len(token) > 4 and not token.isalpha()
 
+    def _holds_a_row(self, row: Row) -> bool:
+        """Say whether a line has as many values in a row as the data has, or one of its words, whatever else it has."""
+        usual = [token for token in self.data[-1].tokens if self.is_value(token)]
+        runs = (list(run) for are_values, run in groupby(row.tokens, self.is_value) if are_values)
+        if len(usual) > 1:
+            return any(len(run) >= len(usual) for run in runs)
+        return any(len(token) in self.run_lengths and not token.strip("01") for run in runs for token in run)
+
     def is_title(self, row: Row) -> bool:
         """Say whether a line is prose, and not shaped like the data."""
-        if not self.data or not is_prose(row.text) or self._holds_a_word(row):
+        if not self.data or not is_prose(row.text) or self._holds_a_word(row) or self._holds_a_row(row):
             return False
         row = split_row(NOTATION.sub("formula", row.text), aligned=True)
         if self.has_names and len(row.tokens) == 1:

@@ -41,7 +41,9 @@ _ASSIGNED_CALL = re.compile(rf"(?:{_PROMPT})?\w+[ \t]*(?::=|=|<-)[ \t]*[\w.]+ ?[
 _ECHO = re.compile(rf"{_PROMPT}[^\n]*")
 _INSTRUCTION = re.compile(r"[\w.]+(?:\(.*[^0-9,]\)|\[| *[-+*]?:?= *[^0-9\s])|(?:for|if|while|del) ")
 _HOLDS_A_LIST = re.compile(
-    r"(?:^\s*[\[{(](?!.*[\])][ -]*[A-Za-z]{3}).*[0-9][\]})]|[\[{](?=[^\]}]*[0-9][, ][^\]}]*[0-9])[^\]}]*[\]}])[ ,;]*$"
+    r":=|[\[{]{2}|range\(|[0-9]\) ?\([0-9]"
+    r"|^\s*[\[{(](?!.*[\])][ -]*[A-Za-z]{3}).*[0-9][\]})][ ,;]*$"  # it opens and closes as a list does
+    r"|[\[{](?=[^\]}]*[0-9][, ][^\]}]*[0-9])[^\]}]*[\]}][ ,;]*$"  # it ends in a list of numbers
 )
 _LINE = re.compile(r"[^\n]*")
 _RULE = re.compile(r"(?:---|===)[-= ]*$", re.MULTILINE)

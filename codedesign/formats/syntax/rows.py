@@ -19,7 +19,7 @@ _COMMENT = re.compile(rf'^[ \t]*(?:{_HASH}|%|//|```|"#(?=[^"\n]*"[,;]*$)).*|[ \t
 _LABEL = re.compile(r"\s*(?:(\w[\w .+-]{0,40}?) ?:|([0-9]+)[.)](?=\s[^.]*$))\s+(?=\S)")
 _RULE = re.compile(r"[-=_+|: ]*(?:---|===)[-=_+|: ]*[,;\t]*|sep=.")
 _DECIMAL = re.compile(r"[+-]?[0-9]{1,9}(?:\.[0-9]{0,30})?(?:[eE]\+0[0-9])?")
-_WRAPPING = re.compile(r"0[bB](?=[01]+$)|[\[{(](?=[-+0-9,. ]+[\]})]$)")
+_WRAPPING = re.compile(r"0[bB](?=[01]+$)|(?!\([0-9]+\))[\[{(](?=[-+0-9,. ]+[\]})]$)")  # (2) may be a multiplicity
 _PLAIN = re.compile(r"[0-9 ]*+|[0-9]++([,\t])[0-9]++(?:\1[0-9]++)*+")  # the commonest lines, which need no care
 _NAME_AND_WORD = re.compile(r"(?:[^\W\d][^,;]*;)+[^\W\d][^,;]*,[01]{4,}")  # the name may hold a semicolon
 _ONLY_DIGITS = re.compile(r"[-+0-9,; \t]*")
