@@ -1,17 +1,16 @@
 """Lists of blocks that another reading fits too. Each is refused with both; the form "blocks" takes it as typed."""
 
 import re
-from collections import Counter
 from collections.abc import Callable
-from itertools import chain, pairwise, takewhile
+from itertools import chain, pairwise
 from typing import NamedTuple
 
+from codedesign.formats.block_headers import are_sorted, may_be_parameters, may_number_columns, uses_in
 from codedesign.formats.number_rows import are_integers
 from codedesign.formats.reading import Reading
 from codedesign.formats.sections import is_regular
-from codedesign.formats.source import Source, option
+from codedesign.formats.source import option
 from codedesign.formats.syntax.rows import Row, commonest
-from codedesign.formats.syntax.titles import Stated
 from codedesign.formats.word_marks import is_headed_as_words
 from codedesign.support.word_columns import is_counting, stem
 
@@ -29,21 +28,11 @@ class Listing(NamedTuple):
 Doubt = tuple[str, Row] | None
 
 
-def starts_with_counts(source: Source, rows: list[Row], stated: Stated) -> bool:
-    """Take a first line that can only count: the blocks below, alone, or one number twice, for points and blocks."""
-    first, below = rows[0].cells, rows[1:]
-    if len(below) < 2 or set(first) != {str(len(below))} or len(first) > 2 or min(len(row.cells) for row in below) < 2:
-        return False
-    source.note(f"took line {rows[0].line} as the number of blocks")
-    stated.update({"points": len(below)} if len(first) == 2 else {})
-    return True
-
-
 def refuse_other_readings(reading: Reading, listing: Listing) -> None:
     doubts = [_words(reading, listing), *(test(listing) for test in _TESTS_OF_CELLS)]
     if listing.is_text and are_integers(listing.rows) and all(row.cells for row in listing.rows):
         blocks = [list(map(int, row.cells)) for row in listing.rows]
-        unlabelled = () if listing.labels else (_parameters, _column_numbers, _row_numbers)
+        unlabelled = () if listing.labels else (_header, _row_numbers)
         doubts += [test(listing.rows, blocks) for test in (*unlabelled, *_TESTS)]
         doubts += [_zero_ended(listing.rows, blocks) if reading.base is None else None]
     elif listing.is_text:
@@ -114,48 +103,11 @@ def _named_columns(listing: Listing) -> Doubt:
     return None
 
 
-def _uses(blocks: list[list[int]]) -> Counter[str]:
-    return Counter(map(str, chain.from_iterable(blocks)))
-
-
-def _is_sorted(blocks: list[list[int]]) -> bool:
-    return all(block == sorted(block) for block in blocks)
-
-
-def _parameters(rows: list[Row], blocks: list[list[int]]) -> Doubt:
-    """A first line, such as `7 3 1`, that is unlike the blocks and has their numbers."""
-    first, rest = blocks[0], blocks[1:]
-    if len(rest) < 2 or len(first) > 6:
-        return None
-    sizes, points = set(map(len, rest)), set(chain.from_iterable(rest))
-    totals = {len(rest), len(points), max(points)}
-    is_unsorted = first != sorted(set(first)) and _is_sorted(rest)
-    is_unlike = is_unsorted or len(first) != commonest(map(len, rest))
-    others = Counter(first) - Counter([len(rest)])
-    has_both = len(rest) in first and any(n >= len(points) or 2 * n == sum(map(len, rest)) for n in others)
-    starts_alike = first[0] in totals and set(first[1:2]) <= totals | sizes
-    has_parameters = not totals.isdisjoint(first) and sizes <= set(first) and len(rest) > 3
-    is_lone = len(first) not in sizes and (len(sizes) == 1 or len(first) == 1)
-    is_header = is_lone and len(first) <= 2 and (len(first) == 1 or max(first) >= max(points))
-    singles = len(list(takewhile(lambda block: len(block) == 1, blocks)))
-    is_column = singles in (2, 3) and min(map(len, blocks[singles:]), default=0) > 1 and first[0] >= len(points) - 3
-    is_header = is_header or is_column or (has_both and (is_unlike or len(first) == 2))
-    is_header = is_header or (starts_alike and (is_lone or is_unsorted))
-    if (is_header and 0 not in first[:2]) or (is_unsorted and (has_both or has_parameters)):
+def _header(rows: list[Row], blocks: list[list[int]]) -> Doubt:
+    if may_be_parameters(blocks[0], blocks[1:]):
         advice = "so put # before it, or give --form hmetis or --form qc if it is their header"
         return f"this line could be a block or the design's parameters, {advice}", rows[0]
-    return None
-
-
-def _column_numbers(rows: list[Row], blocks: list[list[int]]) -> Doubt:
-    """A table's first line that counts its columns, where the rest is a better design without it."""
-    first, rest = blocks[0], blocks[1:]
-    if len(rest) < 2 or not rows[0].delimiter or not is_counting(rows[0].cells) or len(first) < max(map(len, rest)):
-        return None
-    uses = _uses(rest)
-    is_better = is_regular(uses) and max(uses.values()) > 1 and not is_regular(_uses(blocks))
-    is_only_repeat = first in rest and len(set(map(tuple, rest))) == len(rest)
-    if is_better or is_only_repeat or (first[0] == 0 and "0" not in uses):
+    if may_number_columns(rows[0], blocks[0], blocks[1:]):
         return "this line could be the numbers of the columns, so put # before it if it is", rows[0]
     return None
 
@@ -166,7 +118,7 @@ def _row_numbers(rows: list[Row], blocks: list[list[int]]) -> Doubt:
         return None
     has_repeat = any(block[0] in block[1:] for block in blocks)
     are_apart = len(blocks) > 3 and min(min(block[1:], default=0) for block in blocks) > len(blocks)
-    if has_repeat or are_apart or not (_is_sorted(blocks) or is_regular(_uses(blocks))):
+    if has_repeat or are_apart or not (are_sorted(blocks) or is_regular(uses_in(blocks))):
         return "the first number of each row could be its label, which --form numbered leaves out", rows[0]
     return None
 
@@ -182,7 +134,7 @@ def _zero_ended(rows: list[Row], blocks: list[list[int]]) -> Doubt:
     with_zero = [index for index, block in enumerate(blocks) if 0 in block]
     if len(blocks) < 2 or not with_zero or any(blocks[index][-1] for index in with_zero):
         return None
-    is_padding = len(set(map(len, blocks))) == 1 and _is_sorted([list(filter(None, block)) for block in blocks])
+    is_padding = len(set(map(len, blocks))) == 1 and are_sorted([list(filter(None, block)) for block in blocks])
     if len(with_zero) == len(blocks) or is_padding:
         return "a last 0 could be a point or only the row's end, as it is with --base 1", rows[with_zero[0]]
     if with_zero == [len(blocks) - 1] and blocks[-1] == [0]:
@@ -196,6 +148,14 @@ def _run_together(rows: list[Row], blocks: list[list[int]]) -> Doubt:
     is_lone = commonest(map(len, blocks)) == 1 == len(blocks[0]) < len(cells[0])
     if is_lone or (len(set(cells)) == len(cells) > 2 and all(1 < len(cell) == len(set(cell)) for cell in cells)):
         return "a block needs spaces or commas between its points, unless --form compact makes each digit one", rows[0]
+    return None
+
+
+def _pairs_of_symbols(rows: list[Row], blocks: list[list[int]]) -> Doubt:
+    """Distinct cells of two digits, whose first digits differ along each row."""
+    are_pairs = all(len(row.cells) == len({cell[0] for cell in row.cells if len(cell) == 2}) > 2 for row in rows)
+    if are_pairs and len(rows) > 1 and max(uses_in(blocks).values()) == 1:
+        return "this could be a Graeco-Latin square that is not whole", rows[0]
     return None
 
 
@@ -238,5 +198,6 @@ _TESTS_OF_CELLS = (
 _TESTS: tuple[Callable[[list[Row], list[list[int]]], Doubt], ...] = (
     _sizes_first,
     _run_together,
+    _pairs_of_symbols,
     _lone_size,
 )

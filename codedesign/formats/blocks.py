@@ -4,7 +4,8 @@ from collections.abc import Callable
 from itertools import dropwhile
 
 from codedesign.codes.code import check_size
-from codedesign.formats.block_doubts import Listing, refuse_other_readings, starts_with_counts
+from codedesign.formats.block_doubts import Listing, refuse_other_readings
+from codedesign.formats.block_headers import starts_with_counts
 from codedesign.formats.incidence import Blocks
 from codedesign.formats.labels import gathered, without_labels
 from codedesign.formats.points import numbered_blocks

@@ -2,6 +2,7 @@
 
 import re
 import reprlib
+from itertools import dropwhile, takewhile
 
 from codedesign.codes.code import check_size
 from codedesign.codes.codebook import Codebook
@@ -13,11 +14,24 @@ from codedesign.formats.words import pack_strings
 
 Run = tuple[int, str]
 
+_TITLE = re.compile("hex|word|code", re.IGNORECASE)
 _DIGITS = re.compile(r"(?:0x)?([0-9a-f]+)", re.IGNORECASE)
 
 
 def _is_prefixed(rows: list[Row]) -> bool:
     return 2 * sum(1 for row in rows if any(token[:2] in ("0x", "0X") for token in row.tokens)) > len(rows)
+
+
+def _bare_rows(text: str) -> list[Row]:
+    """Without 0x a word such as FACE looks like a title, so only a line that speaks of words can be one."""
+    rows = (row._replace(cells=list(row.verbatim)) for row in plain_rows(text))
+    return list(dropwhile(lambda row: _TITLE.search(row.text) and not _DIGITS.fullmatch(row.cells[-1]), rows))
+
+
+def _are_named(rows: list[Row], prefix: str) -> bool:
+    firsts = (row.cells[0].lower() for row in rows)
+    are_words = [first.startswith(prefix) and _DIGITS.fullmatch(first) is not None for first in firsts]
+    return all(len(row.cells) == 2 for row in rows) and 2 * sum(are_words) < len(rows)
 
 
 def is_hexadecimal(reading: Reading) -> bool:
@@ -26,25 +40,26 @@ def is_hexadecimal(reading: Reading) -> bool:
         return True
     if reading.wanted != "words" or reading.length is None or not reading.sheets[0].is_plain:
         return False
-    cells = [token for row in plain_rows(reading.source.head) for token in row.tokens]
-    digits = -(-reading.length // 4)
-    return (
-        all(_DIGITS.fullmatch(cell) and len(cell) == digits for cell in cells) and not "".join(["0", *cells]).isdigit()
-    )
+    rows, digits = _bare_rows(reading.source.head), -(-reading.length // 4)
+    is_named = _are_named(rows, "")
+    cells = [token for row in rows for token in row.tokens[-is_named:]]
+    has_letters = not "".join(["0", *cells]).isdigit()
+    return has_letters and all(_DIGITS.fullmatch(cell) and len(cell) == digits for cell in cells)
 
 
 def read_hexadecimal(reading: Reading) -> list[Codebook]:
-    """Read words that stand alone, several to a row, or each with 0x after a name."""
+    """Read words that stand alone, several to a row, or each after a name."""
     source, (sheet, *others) = reading.source, reading.design_sheets
-    rows = sheet.rows
-    if reading.sheets[0].is_plain and not _is_prefixed(rows):
-        source.notes.clear()  # without 0x a word such as FACE looks like a title, so there can be none
-        rows = [row._replace(cells=list(row.verbatim)) for row in plain_rows(source.text)]
+    rows, prefix = sheet.rows, "0x" * _is_prefixed(sheet.rows)
+    if reading.sheets[0].is_plain and not prefix:
+        rows = _bare_rows(source.text)
+        source.notes.clear()
+        for title in takewhile(lambda row: rows and row.line < rows[0].line, plain_rows(source.head)):
+            source.note(f"skipped line {title.line} as a title")
     if others or not rows:
         raise source.error("it does not hold one list of words")
-    is_named = _is_prefixed(rows) and all(len(row.cells) == 2 and row.cells[0][:2].lower() != "0x" for row in rows)
+    is_named = _are_named(rows, prefix)
     runs = [(row.line, token) for row in rows for token in (row.cells[1:] if is_named else row.tokens)]
-    prefix = "0x" * _is_prefixed(rows)
     for line, run in runs:
         if not _DIGITS.fullmatch(run) or not run.lower().startswith(prefix):
             raise source.error(f"expected hexadecimal digits{prefix and ' after 0x'}, not {reprlib.repr(run)}", line)

@@ -30,8 +30,10 @@ def read_shifts(reading: Reading) -> list[Blocks]:
             "above shifts, expected the columns, the rows and a circulant's size", rows[0].line if rows else 1
         )
     (line, (width, height, size)), *rows = rows
-    if len(rows) == height + 1 and set(rows[-1].values) == {0, 1}:
-        raise source.error("a puncturing pattern is not read; remove this line to keep every point", rows[-1].line)
+    if len(rows) == height + 1 and len(rows[-1].values) == width and set(rows[-1].values) in ({1}, {0, 1}):
+        pattern = rows.pop()  # of the columns that are sent
+        if 0 in pattern.values:
+            raise source.error("a puncturing pattern is not read; remove this line to keep every point", pattern.line)
     source.require_count(height, len(rows), "rows of shifts", line)
     for line, shifts in rows:
         if len(shifts) != width or max(shifts) >= size:

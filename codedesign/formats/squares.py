@@ -79,10 +79,10 @@ def _squares(reading: Reading) -> list[_Square]:
         )
         for index, start in enumerate(range(0, len(rows), height))
     ]
-    ours = OUR_SQUARES.match(source.head)
-    source.require_count(
-        int(ours[2]) if ours and ours[2] else reading.sheets[0].stated.get("count"), len(squares), "squares"
-    )
+    ours, stated = OUR_SQUARES.match(source.head), reading.sheets[0].stated
+    source.require_count(int(ours[2]) if ours and ours[2] else stated.get("count"), len(squares), "squares")
+    source.require_count(max(stated.get("squares", 0), len(squares)), len(squares), "squares")  # more sets may follow
+    source.require_count(stated.get("order"), order, "symbols")
     return squares
 
 

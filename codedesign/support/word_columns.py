@@ -10,8 +10,8 @@ from typing import NamedTuple
 WORD_HEADING = re.compile(r"(?:binary[ _.]?)?(?:(?:code[ _.]?)?words?|barcodes?|code)|bits|bit[ _.]?string", re.I)
 NAME_HEADING = re.compile(r"(?:gene|target|probe)s?(?:[ _.]?(?:name|symbol))?|names?", re.I)
 LABEL_HEADING = re.compile(
-    r"|#|unnamed: 0|\.\.\.1|(?:\w+[ _.])?(?:id|idx|index|name|label|no\.?|nr|number)|block|line|row|plots?|weight|size"
-    rf"|{NAME_HEADING.pattern}",
+    r"|#|unnamed: 0|\.\.\.1|(?:\w+[ _.])?(?:id|idx|index|name|label|no\.?|nr|number)|block|line|row|plots?|run"
+    rf"|weight|size|{NAME_HEADING.pattern}",
     re.I,
 )
 _FLAG_HEADING = re.compile(

@@ -114,6 +114,9 @@ def test_a_parity_check_matrix_needs_k(caption):
         ("point,lines\n1,1 2\n2,1 3\n3,2 3\n", "a point in each row"),
         ("Parity check matrix (sparse format):\n" + grid(BLOCKS), "--k even"),
         ("0 1 3 (2)\n1 2 4\n", r"line 1: .*'\(2\)'"),
+        ("3 MOLS of order 5\n" + "\n".join(map(grid, forms.SQUARES)), "states 3 squares"),
+        ("00 11 22 33\n12 03 30 21\n23 32 01 10\n", "Graeco-Latin"),
+        ("3 2 7\n1 2 4\n6 5 3\n", "--form qc"),
         ("inf 0 1\n0 2 3\n1 2 3\n", "line 1: "),
         ("0,1,2,3\n" + grid(BLOCKS + 1, ","), "numbers of the columns"),
         ("p1,p2,p3,p4,replicate\n" + grid(np.column_stack([BLOCKS, [7] * 5]), ","), "'replicate'"),
@@ -176,6 +179,8 @@ def test_words_that_are_not_understood(text, message):
     ("text", "options"),
     [
         ("F0\nCC\nAA\n66\n0F\n", {"length": 8}),
+        ("gene,hex\n" + forms.with_names(["F0", "CC", "AA", "66", "0F"]), {"length": 8}),
+        ("Words in hexadecimal\nF0\nCC\nAA\n66\n0F\n", {"length": 8}),
         ("f0 cc aa 66 f\n", {"form": "hex", "length": 8}),
         (grid([[bin(int(word, 2))] for word in WORDS]), {"length": 8}),
         (str([np.flatnonzero(word).tolist() for word in BITS]), {"length": 8}),

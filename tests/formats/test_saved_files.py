@@ -97,3 +97,9 @@ def test_it_is_read_as_it_is_meant(run, command, expected):
 def test_it_is_refused_with_the_cause(run, command, message):
     outcome = run_on_input(run, command)
     assert outcome.status == 2 and message in outcome.err
+
+
+def test_an_export_keeps_the_names(run):
+    assert run("export", INPUTS / "named.csv", "out.csv").status == 0
+    assert Path("out.csv").read_text().splitlines()[1] == '"Zorb1",1,1,1,1,0,0,0,0'
+    assert "without their names" in run("export", INPUTS / "named.csv", "out.txt").err

@@ -70,9 +70,11 @@ class _Shape:
         places = (tuple(map(self.is_value, row.cells)) for row in reversed(self.data))
         self.holds_value = commonest(places) if self.data else ()
         self.has_names = not all(self.holds_value)
-        self.has_labels = bool(self.data) and self.data[-1].cells[0].endswith(":")
+        usual = (row for row in reversed(self.data) if tuple(map(self.is_value, row.cells)) == self.holds_value)
+        self.model = next(usual, Row(0, [""]))
+        self.has_labels = self.model.cells[0].endswith(":")
         self.widths = {len(row.cells) for row in self.data if not is_prose(row.text)} | {len(self.holds_value)}
-        self.delimiter = self.data[-1].delimiter if self.data else ""
+        self.delimiter = self.model.delimiter
         values = [token for token in tokens if token.isdigit()]
         self.of_bits = _are_mostly_bits(self.data)
         runs = [token for token in values if len(token) > 2 and (sum(self.holds_value) == 1 or not token.strip("01"))]
@@ -103,7 +105,7 @@ class _Shape:
 
     def _holds_a_row(self, row: Row) -> bool:
         """Say whether a line has as many values in a row as the data has, or one of its words, whatever else it has."""
-        usual = [token for token in self.data[-1].tokens if self.is_value(token)]
+        usual = [token for token in self.model.tokens if self.is_value(token)]
         runs = (list(run) for are_values, run in groupby(row.tokens, self.is_value) if are_values)
         if len(usual) > 1:
             return any(len(run) >= len(usual) for run in runs)
@@ -181,10 +183,10 @@ class _Shape:
 
     def _lacks_corner(self, row: Row) -> bool:
         """Say whether this line heads all columns but the first, as R writes and pandas prints them."""
-        indented = row.text[:1] == " " and not self.data[-1].text.startswith("  ")
+        indented = row.text[:1] == " " and not self.model.text.startswith("  ")
         numbered = len({stem(cell) for cell in row.cells}) == 1 and not any(map(self.is_value, row.cells))
         numbered = numbered and row.cells[0][-1:].isdigit()
-        marked = indented or numbered or (row.text.startswith('"') and self.data[-1].text.startswith('"'))
+        marked = indented or numbered or (row.text.startswith('"') and self.model.text.startswith('"'))
         firsts = [row.cells[0] for row in self.data]
         is_plain = all(re.fullmatch(r"[\w.]+", cell) for cell in row.cells)
         return is_plain and (marked or (self.has_names and bool(self.delimiter))) and len(set(firsts)) == len(firsts)

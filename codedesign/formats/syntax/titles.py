@@ -35,6 +35,8 @@ _STATEMENTS = {
     r"|^ *(?:number of )?blocks *[=:] *([0-9]{1,9})[ ,;]*$",
     "words": rf"{_COUNT}(?:(?:code ?)?words|barcodes){_NOT_EACH}|\b(?:code ?)?words *[=:] *([0-9]{{1,9}})[ ,;]*$",
     "code size": r"\b(?-i:M) *= *([0-9]{1,9})\b|(?:^|[,;]) *size *[=:] *([0-9]{1,9})\b",
+    "squares": rf"{_COUNT}(?:MOLS|(?:mutually orthogonal )?Latin squares)\b",
+    "order": r"(?:squares?|MOLS) of order ([0-9]{1,9})\b",
     "k": r"\bk *= *([0-9]{1,9})\b",
     # Notation that usually gives the points, but may give an order, or describe another design.
     "perhaps points": r"\b(?:n *= *|[SK][TQ]S ?\(|S\([0-9], ?[0-9]+, ?|C\()([0-9]{1,9})\b"
