@@ -72,7 +72,7 @@ def whole_simulations() -> Iterator[tuple[object, ...]]:
             options = {"decoders": decoder, "errors": None, "words": words, "workers": 1}
             seconds = cpu_seconds(lambda code=code, options=options: cd.simulate(code, SIGMA, **options), repeats=1)
             alone = own_rate(decoder, y)
-            yield code.name, name, alone, words / seconds, words / seconds / alone, 0.5
+            yield code.name, name, alone, words / seconds, words / seconds / alone
 
 
 def two_threads() -> Iterator[tuple[object, ...]]:
@@ -126,7 +126,7 @@ def quality() -> Iterator[tuple[object, ...]]:
 
 if __name__ == "__main__":
     print_table(["Code", "Decoder", "Words a second", "Peer", "Its words a second", "Ratio", "Target"], against_peers())
-    print_table(["Code", "Decoder", "Words a second alone", "Simulated", "Ratio", "Target"], whole_simulations())
+    print_table(["Code", "Decoder", "Words a second alone", "Simulated", "Ratio"], whole_simulations())
     print_table(["Code", "Decoder", "Two threads against one", "Target"], two_threads())
     print_table(["Code", *(f"{name}, µs for one word" for name in DECODERS)], single_words())
     print_table(["Code", "Sigma", "ML errors", "ML rate", "Lagrange / ML (target 1.1)", "Published / ML"], quality())

@@ -40,6 +40,7 @@ def advance(
     """
     room, guesses, thinned = states.shape[1] - 1, promises.shape[1], False
     shares, scores, pulls = np.empty((guesses, 2 * room + 2)), np.empty(2 * room + 2), np.empty(room + 1)
+    changes = np.empty(2 * room + 2)
     for point in range(first, end):
         now, then = point % 2, 1 - point % 2
         for phase in range(len(chances)):
@@ -49,16 +50,19 @@ def advance(
             for parent in range(alive):
                 pull = base - pulls[parent]
                 shared = -mean * pull - half_share * pull * pull
-                with_zero, with_one = shared + zero_constant, shared + pull + one_constant
-                for entry in range(starts[point], starts[point + 1]):
-                    holder = np.uint64(holders[entry])
-                    state, width = np.int64(states[now, parent, holder]), widths[holder]
-                    moved = after_one(state, steps[entry], moduli[holder], width)
-                    before = chances[phase, np.uint64(rows[entry] + state - width)]
-                    with_zero += chances[phase, np.uint64(rows[entry] + state)] - before
-                    with_one += chances[phase, np.uint64(rows[entry] + moved)] - before
+                changes[2 * parent], changes[2 * parent + 1] = shared + zero_constant, shared + pull + one_constant
+            for entry in range(starts[point], starts[point + 1]):
+                holder, row, step = np.uint64(holders[entry]), rows[entry], steps[entry]
+                width, modulus = widths[holder], moduli[holder]
+                for parent in range(alive):
+                    state = np.int64(states[now, parent, holder])
+                    before = chances[phase, np.uint64(row + state - width)]
+                    changes[2 * parent] += chances[phase, np.uint64(row + state)] - before
+                    moved = after_one(state, step, modulus, width)
+                    changes[2 * parent + 1] += chances[phase, np.uint64(row + moved)] - before
+            for parent in range(alive):
                 for bit in range(2):
-                    change = with_one if bit else with_zero
+                    change = changes[2 * parent + bit]
                     root = (change > -np.inf) * np.exp(np.float32(min(max(change, -_WIDEST_STEP), _WIDEST_STEP) / 2))
                     shares[phase, 2 * parent + bit] = promises[now, phase, parent] * root * root
                     if hedge < guesses:
@@ -76,9 +80,9 @@ def advance(
                 old, new = states[now, parent], states[then, kept]
                 for column in range(len(old)):
                     new[column] = old[column]
-                for entry in range(starts[point], starts[point + 1]):
+                for entry in range(starts[point], starts[point + bit]):
                     holder = np.uint64(holders[entry])
-                    new[holder] = after_one(np.int64(old[holder]), bit * steps[entry], moduli[holder], widths[holder])
+                    new[holder] = after_one(np.int64(old[holder]), steps[entry], moduli[holder], widths[holder])
                 new[len(widths) + point // 8] += bit << point % 8
                 log_weights[then, kept] = log_weights[now, parent] - np.log(chance)
                 for guess in range(guesses):
