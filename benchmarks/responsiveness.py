@@ -41,8 +41,16 @@ def start_up() -> Iterator[tuple[object, ...]]:
         yield f"`{name}`", own, f"`{peer}`", other, own / other, target
 
 
+def cost_of_a_limit() -> Iterator[tuple[object, ...]]:
+    """A large graph goes to a process that can be stopped, which is started once and kept."""
+    for code in cd.net_code(7, 4), cd.net_code(37, 5), cd.random_code(3000, 2000, 8, seed=1):
+        free, limited = (wall_seconds(partial(cd.automorphisms, code, seconds=limit)) for limit in (None, 60))
+        yield code.length, free, limited, limited / free
+
+
 if __name__ == "__main__":
     print_table(["Start", "Seconds", "Against", "Seconds", "Share", "At most"], start_up())
+    print_table(["`automorphisms` at length", "Seconds", "With a limit", "Share"], cost_of_a_limit())
     print_table(["Refusal", "Seconds"], ((line, python(f"-m codedesign {line}", 2)) for line in OVERSIZED_COMMANDS))
     with tempfile.TemporaryDirectory() as scratch, contextlib.chdir(scratch):
         limited = ((name, wall_seconds(partial(build(), seconds=1), 2)) for name, build in BUSY.items())

@@ -7,6 +7,7 @@ import pytest
 import typer
 
 from codedesign.cli.main import build_app, subcommands
+from codedesign.cli.tasks import Task
 
 TOP = typer.main.get_command(build_app())
 
@@ -47,3 +48,8 @@ def test_a_command_is_built_without_the_others(run):
     for name in TOP.commands:
         assert name in (built := typer.main.get_command(build_app(name)).commands) and len(built) < len(TOP.commands)
     assert run("cuont").status == 2 and "layout" in run("--help", "count").out
+
+
+def test_every_command_names_its_task(run):
+    assert [name for name, command in TOP.commands.items() if command.rich_help_panel not in list(Task)] == []
+    assert all(f"\n{task}:\n" in run("--help").out for task in Task)
