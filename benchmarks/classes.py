@@ -1,7 +1,14 @@
-"""Classes against one BLISS canonical form a word, and against GAP's DESIGN package."""
+"""Classes against nauty's genbg, one BLISS canonical form a word and GAP's DESIGN; and known classifications.
 
+`python -m benchmarks.classes genbg known` runs only those tables.
+"""
+
+import re
+import resource
 import shutil
 import subprocess
+import sys
+import time
 from collections.abc import Iterator
 
 import igraph
@@ -56,8 +63,67 @@ def array_rows() -> Iterator[tuple]:
         yield f"{side}×{side}, k = {k}", found, ours, milliseconds / 1000, milliseconds / 1000 / ours, 2, profiled
 
 
+def genbg(rows: int, columns: int, in_row: int) -> tuple[int, float]:
+    """Return the number of classes and genbg's CPU seconds. It writes nothing, and is quickest with few rows."""
+    degrees, edges = f"{in_row}:{rows * in_row // columns}", rows * in_row
+    command = ["nauty-genbg", "-u", f"-d{degrees}", f"-D{degrees}", str(rows), str(columns), f"{edges}:{edges}"]
+    before = resource.getrusage(resource.RUSAGE_CHILDREN).ru_utime
+    said = subprocess.run(command, capture_output=True, text=True, check=True).stderr
+    return int(re.findall(r">Z (\d+)", said)[0]), resource.getrusage(resource.RUSAGE_CHILDREN).ru_utime - before
+
+
+def genbg_rows() -> Iterator[tuple]:
+    for rows, columns, in_row in (9, 9, 4), (11, 11, 3), (10, 10, 4), (12, 12, 3), (8, 12, 6), (9, 12, 4):
+        cells = [range(row * columns, (row + 1) * columns) for row in range(rows)]
+        lines = [(line, in_row) for line in cells] + [
+            (line, rows * in_row // columns) for line in zip(*cells, strict=True)
+        ]
+        code = shuffled(cd.ConstraintCode(rows * columns, lines))
+        found, theirs = genbg(rows, columns, in_row)
+        assert found == len(cd.classes(code, axis_swaps=False))
+        ours = cpu_seconds(lambda code=code: cd.classes(code, axis_swaps=False, workers=1), repeats=2, warm_up=False)
+        yield f"{rows}×{columns}, {in_row} in a row", found, ours, theirs, theirs / ours, 2
+
+
+def known_rows() -> Iterator[tuple]:
+    cases = {
+        "Triple systems on 13 points": cd.design_code(2, 13, 3, 1),
+        "Triple systems on 15 points": cd.design_code(2, 15, 3, 1),
+        "Cubic graphs on 12 points": cd.design_code(1, 12, 2, 3),
+        "Cubic graphs on 16 points": cd.design_code(1, 16, 2, 3),
+        "Latin squares of order 6": cd.hypercube_code(6, 3, k=1),
+        "Latin squares of order 7": cd.hypercube_code(7, 3, k=1),
+        "Spreads of PG(3,4)": cd.incidence_code(cd.projective_space(3, 4), 1, dual=True),
+        "Arcs of PG(2,13)": cd.incidence_code(cd.projective_space(2, 13), (0, 2)),
+    }
+    cd.classes(cd.design_code(2, 13, 3, 1))  # compiles
+    for name, code in cases.items():
+        mixed, started = shuffled(code), time.process_time()
+        found = cd.classes(mixed, workers=1)
+        yield name, sum(each.size for each in found), len(found), time.process_time() - started
+
+
+def burnside_rows() -> Iterator[tuple]:
+    cd.count_classes(cd.hypercube_code(6))
+    for side, axis_swaps in (11, False), (14, False), (16, False), (16, True):
+        started = time.process_time()
+        found = cd.count_classes(shuffled(cd.hypercube_code(side)), axis_swaps=axis_swaps, workers=1)
+        yield f"{side}×{side}", axis_swaps, found, time.process_time() - started
+
+
+TABLES = {
+    "genbg": ("nauty-genbg", ("Shuffled array", "Classes", "Seconds", "genbg", "Ratio", "Target"), genbg_rows),
+    "known": (None, ("Shuffled code", "Words", "Classes", "Seconds"), known_rows),
+    "burnside": (None, ("Array at half weight", "Axis swaps", "Classes", "Seconds"), burnside_rows),
+    "bliss": (None, ("Shuffled code", "Words", "Classes", "Words a second", "BLISS", "Ratio", "Target"), listed_rows),
+    "design": (
+        "gap",
+        ("Array", "Classes", "Seconds", "DESIGN", "Ratio", "Target", "Seconds for classes and all profiles"),
+        array_rows,
+    ),
+}
+
 if __name__ == "__main__":
-    print_table(("Shuffled code", "Words", "Classes", "Words a second", "BLISS", "Ratio", "Target"), listed_rows())
-    if shutil.which("gap"):
-        headings = ("Array", "Classes", "Seconds", "DESIGN", "Ratio", "Target", "Seconds for classes and all profiles")
-        print_table(headings, array_rows())
+    for program, headings, table_rows in map(TABLES.__getitem__, sys.argv[1:] or TABLES):
+        if program is None or shutil.which(program):
+            print_table(headings, table_rows())

@@ -2,7 +2,9 @@ from .analysis.certificates import InvalidCertificate as InvalidCertificate
 from .analysis.certificates import check_certificate as check_certificate
 from .analysis.classes import WordClass as WordClass
 from .analysis.classes import classes as classes
+from .analysis.classes import count_classes as count_classes
 from .analysis.classes import distance_distribution as distance_distribution
+from .analysis.classes import stream_classes as stream_classes
 from .analysis.codebook_check import CodebookCheck as CodebookCheck
 from .analysis.codebook_check import check_codebook as check_codebook
 from .analysis.counting import count as count

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from codedesign.analysis.classes import symmetry_owner
+from codedesign.analysis.class_search import symmetry_owner
 from codedesign.analysis.distance import minimum_distance
 from codedesign.catalog.claims import establish, with_distance
 from codedesign.catalog.entry import Entry

@@ -7,10 +7,7 @@ import numpy as np
 import pytest
 
 import codedesign as cd
-from codedesign_solvers.classes.arrays import ArrayClasses
-from codedesign_solvers.core import UNLIMITED
-from codedesign_solvers.structure import find_array
-from tests.oracles import brute_force, irregular_code, shuffled
+from tests.oracles import brute_force, irregular_code, shuffled, wide_code
 from tests.reference import build, rows_with
 
 
@@ -50,7 +47,7 @@ def test_reference_classes(row):
 
 
 @pytest.mark.parametrize("seed", range(60))
-@pytest.mark.parametrize("family", [irregular_code])
+@pytest.mark.parametrize("family", [irregular_code, wide_code])
 def test_against_brute_force(family, seed):
     code = family(seed, max_length=9)
     words, generators, found = brute_force(code), cd.automorphisms(code).generators, cd.classes(code)
@@ -74,10 +71,8 @@ def test_arrays_with_any_bounds_agree_with_listing(seed):
     )
     axis_swaps = seed % 4 != 0
     listed = cd.classes(code, group=cd.automorphisms(code, axis_swaps=axis_swaps))
-    engine = ArrayClasses(code.system, find_array(code.system), sum(each.size for each in listed), axis_swaps)
-    assert Counter((size, engine.profile(word, UNLIMITED)) for word, size in engine.orbits(UNLIMITED)) == summary(
-        listed
-    )
+    for method in "orderly", "generation":
+        assert summary(cd.classes(code, axis_swaps=axis_swaps, method=method)) == summary(listed)
 
 
 def test_two_regular_arrays_have_a_class_for_each_cycle_type():
@@ -130,11 +125,17 @@ def test_classes_pickle(code):
         (lambda: cd.classes(cd.net_code(5, 3), complement=True), "complement"),
         (lambda: cd.classes(cd.hypercube_code(7), complement=True), "complement"),
         (lambda: cd.classes(cd.hypercube_code(2), group=[[1, 0, 2, 3]]), "not in the code"),
-        (lambda: cd.classes(cd.hypercube_code(2), group=[[0, 0, 2, 3]]), "permutations of 0 to 3"),
+        (lambda: cd.classes(cd.hypercube_code(2), group=[[0, 0, 2, 3]]), "permutation"),
         (lambda: cd.classes(cd.Codebook.from_words(["01", "01"])), "row 1 is a repeat"),
         (lambda: cd.classes(7), "expected a code"),
-        (lambda: cd.classes(cd.hypercube_code(6, 3)), "too many words to list"),
-        (lambda: cd.classes(cd.hypercube_code(10)), "over 200,000 classes"),
+        (lambda: cd.classes(cd.hypercube_code(6, 3)), "over 5,000,000 classes"),
+        (lambda: cd.classes(cd.hypercube_code(11)), "over 5,000,000 classes"),
+        (lambda: cd.classes(cd.hypercube_code(8), group=[]), "too many words to list"),
+        (lambda: cd.stream_classes("net:5:3", method="orderly"), "does not apply"),
+        (lambda: cd.classes(["01", "10"], journal="run.jsonl"), "journal goes with a code"),
+        (lambda: cd.classes("net:5:3", executor=2), "Executor"),
+        (lambda: cd.count_classes("net:5:3", "yes"), "True or False"),
+        (lambda: cd.count_classes("hypercube:30x30"), "Burnside"),
         (lambda: cd.classes(cd.hypercube_code(30, k=1))[0].profile, "2\\^64"),
     ],
 )

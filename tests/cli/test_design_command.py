@@ -32,6 +32,17 @@ def test_classes(run):
     assert run("classes", "net:5:3", "--complement").status == 2
 
 
+def test_classes_without_listing(run, tmp_path):
+    triples = run("classes", "design:2:13:3", "--journal", tmp_path / "run.jsonl", "--workers", 2)
+    assert [line.split()[2] for line in triples.out.splitlines()] == ["stabiliser", "39", "6"]
+    assert sorted(line.split()[1:] for line in run("classes", "hypercube:4x4", "--stream").out.splitlines()) == [
+        ["18", "64"],
+        ["72", "16"],
+    ]
+    assert run("classes", "kwta:6", "--under", "cyclic:6", "--count", "--json").json == {"length": 6, "classes": 4}
+    assert run("classes", "kwta:6", "--count", "--stream").status == 2
+
+
 def test_catalog_commands(run):
     assert run("catalog", "build", "out", "--max-length", 4, "--json").json["entries"] == 2
     rows = run("catalog", "list", "out", "--min-distance", 4, "--csv", "codes.csv", "--json").json

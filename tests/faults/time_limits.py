@@ -54,6 +54,10 @@ def hard_group():
     return cd.net_code(49, 30)
 
 
+def whole_stream(code, **options):
+    return sum(1 for _ in cd.stream_classes(code, **options))
+
+
 BUSY = {
     "Encoder": lambda: partial(cd.Encoder, hard_to_number()),
     "Group.stabiliser": lambda: partial(cd.Group(cd.automorphisms("hypercube:40x40").generators).stabiliser, 0),
@@ -63,9 +67,10 @@ BUSY = {
     "best_subcode": lambda: partial(cd.best_subcode, cd.kwta_code(22, 9), 6),
     "check_certificate": lambda: partial(cd.check_certificate, STORED / "certificate-v1"),
     "check_codebook": lambda: partial(cd.check_codebook, random_words(), distance=40),
-    "classes": lambda: partial(cd.classes, cd.net_code(9, 4)),
+    "classes": lambda: partial(cd.classes, cd.design_code(1, 18, 2, 3)),
     "codewords": lambda: partial(cd.codewords, cd.net_code(11, 7)),
     "count": lambda: partial(cd.count, cd.net_code(11, 6)),
+    "count_classes": lambda: partial(cd.count_classes, cd.hypercube_code(16)),
     "count_transversals": lambda: partial(cd.count_transversals, cd.mols(23, 1)),
     "decode_file": lambda: partial(cd.decode_file, code := hard_to_number(), file_begun_for(code), "out", force=True),
     "delsarte_bound": lambda: partial(cd.delsarte_bound, 256, 8, 56),
@@ -78,6 +83,7 @@ BUSY = {
     "orthogonal_mate": lambda: partial(cd.orthogonal_mate, cd.random_latin_square(30, 1)),
     "sample": lambda: partial(cd.sample, cd.hypercube_code(8, 3), 10**4, approximate=True),
     "search_nets": lambda: partial(cd.search_nets, 9, 4),
+    "stream_classes": lambda: partial(whole_stream, cd.design_code(2, 19, 3, 1)),
     "transversals": lambda: partial(cd.transversals, cd.mols(23, 1)),
     "union_bound": lambda: partial(cd.union_bound, cd.hypercube_code(9), 0.5),
     "verify": lambda: partial(cd.verify, STORED / "full-entries-v1"),

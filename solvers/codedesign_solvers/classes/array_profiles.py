@@ -5,13 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from codedesign_solvers.classes.orderly import Bounds
+from codedesign_solvers.classes.tuning import MAX_EDGES, MAX_STATES, PAIRS_A_SLICE
 from codedesign_solvers.core import Budget, TooLarge
+from codedesign_solvers.generation import Bounds
 from codedesign_solvers.kernels import kernel
-
-MAX_STATES = 2**24
-MAX_EDGES = 2**26
-_PAIRS_A_SLICE = 2**20
 
 
 class _Layer(NamedTuple):
@@ -40,7 +37,7 @@ class RowGraph:
         for depth, (least, most) in enumerate(row_bounds):
             patterns = np.flatnonzero((least <= weights) & (weights <= most))
             steps = (patterns[:, None] & self._bits > 0) @ place_values
-            reached, slices, stride = np.zeros(state_count, bool), [], max(1, _PAIRS_A_SLICE // len(patterns))
+            reached, slices, stride = np.zeros(state_count, bool), [], max(1, PAIRS_A_SLICE // len(patterns))
             for start in range(0, len(states), stride):
                 budget.check()
                 sums = states[start : start + stride, None] // place_values % (highs + 1)

@@ -3,24 +3,20 @@
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from itertools import accumulate, combinations_with_replacement, product
+from itertools import accumulate, combinations_with_replacement
 from typing import NamedTuple
 
 import numpy as np
 
-from codedesign_solvers.core import Budget, System, TooLarge
-
-MAX_CLASSES = 1_000_000
-MAX_REPRESENTATIVE_BITS = 2**26
-MAX_PROFILE_LENGTH = 2048
+from codedesign_solvers.classes.tuning import MAX_PROFILE_LENGTH
+from codedesign_solvers.core import Budget, Sums, System, TooLarge, clipped
 
 
 class _Family(NamedTuple):
-    """Blocks of one size and the same bounds, which the group permutes freely."""
+    """Blocks of one size and the same sums, which the group permutes freely."""
 
     blocks: np.ndarray
-    low: int
-    high: int
+    sums: Sums
 
 
 class BlockClasses:
@@ -29,23 +25,19 @@ class BlockClasses:
     def __init__(self, system: System) -> None:
         self._length = system.length
         alike = defaultdict(list)
-        for points, low, high in system.constraints:
-            alike[len(points), low, high].append(points)
-        self._families = [_Family(np.array(blocks, int), low, high) for (_, low, high), blocks in alike.items()]
+        for row in system.rows:
+            alike[len(row.points), row.sums].append(row.points)
+        self._families = [_Family(np.array(blocks, int), sums) for (_, sums), blocks in alike.items()]
         free = [point for point, holders in enumerate(system.through) if not holders]
-        self._families.append(_Family(np.array([free], int), 0, len(free)))
+        self._families.append(_Family(np.array([free], int), range(len(free) + 1)))
+        self.count = math.prod(math.comb(len(blocks) + len(sums) - 1, len(blocks)) for blocks, sums in self._families)
 
     def orbits(self, budget: Budget) -> Iterator[tuple[np.ndarray, int]]:
         """Yield a word and the size of each class."""
-        total = math.prod(math.comb(len(blocks) + high - low, len(blocks)) for blocks, low, high in self._families)
-        limit = min(MAX_CLASSES, MAX_REPRESENTATIVE_BITS // self._length)
-        if total > limit:
-            raise TooLarge(f"this code has over {limit:,} classes, which is the limit at its length")
-        choices = [combinations_with_replacement(range(f.low, f.high + 1), len(f.blocks)) for f in self._families]
-        for choice in product(*choices) if total else ():
+        for choice in _choices(self._families):
             budget.check()
             word, size = np.zeros(self._length, np.uint8), 1
-            for (blocks, _, _), weights in zip(self._families, choice, strict=True):
+            for (blocks, _), weights in zip(self._families, choice, strict=True):
                 unplaced, width = blocks.shape
                 word[blocks] = np.arange(width)[::-1] < np.array(weights)[:, None]
                 for weight, times in Counter(weights).items():
@@ -62,19 +54,34 @@ class BlockClasses:
         if self._length > MAX_PROFILE_LENGTH:
             raise TooLarge(f"profiles of codes too large to list stop at length {MAX_PROFILE_LENGTH:,}")
         counts = np.ones(1, object)
-        for blocks, low, high in self._families:
+        for blocks, sums in self._families:
             for weight in word[blocks].sum(axis=1).tolist():
                 budget.check()
-                counts = np.convolve(counts, _block_profile(blocks.shape[1], weight, low, high))
+                counts = np.convolve(counts, _block_profile(blocks.shape[1], weight, sums))
         return tuple(counts.tolist())
 
 
-def _block_profile(size: int, weight: int, low: int, high: int) -> np.ndarray:
+def _choices(families: list[_Family]) -> Iterator[list[tuple[int, ...]]]:
+    """Yield every choice of a multiset of sums for each family. `itertools.product` would hold them all at once."""
+    pending = [combinations_with_replacement(sums, len(blocks)) for blocks, sums in families]
+    choice = [next(each) for each in pending]
+    while True:
+        yield choice
+        for place, (blocks, sums) in enumerate(families):
+            if (following := next(pending[place], None)) is not None:
+                choice[place] = following
+                break
+            pending[place] = combinations_with_replacement(sums, len(blocks))
+            choice[place] = next(pending[place])
+        else:
+            return
+
+
+def _block_profile(size: int, weight: int, sums: Sums) -> np.ndarray:
     counts, ways_to_set = np.zeros(size + 1, object), np.array(_binomials(size - weight), object)
     for cleared, ways_to_clear in enumerate(_binomials(weight)):
-        fewest, most = max(0, low - weight + cleared), min(size - weight, high - weight + cleared)
-        if fewest <= most:
-            counts[cleared + fewest : cleared + most + 1] += ways_to_clear * ways_to_set[fewest : most + 1]
+        added = np.array(clipped(sums, weight - cleared, size - cleared), int) - (weight - cleared)
+        counts[cleared + added] += ways_to_clear * ways_to_set[added]
     return counts
 
 

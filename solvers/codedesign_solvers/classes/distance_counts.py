@@ -2,17 +2,16 @@
 
 import numpy as np
 
+from codedesign_solvers.classes.tuning import COMPARISONS_A_SLICE
 from codedesign_solvers.core import Budget, progress
 from codedesign_solvers.groups import read_only
 from codedesign_solvers.kernels import kernel, popcount
-
-_COMPARISONS_A_CALL = 2**24
 
 
 def distance_counts(centres: np.ndarray, words: np.ndarray, length: int, budget: Budget) -> list[int]:
     """Return how many pairs of a centre and a word lie at each distance from 0 to `length`."""
     centres, words, counts = read_only(centres), read_only(words), np.zeros((4, length + 1), np.int64)
-    word_step = max(1, _COMPARISONS_A_CALL // words.shape[1])
+    word_step = max(1, COMPARISONS_A_SLICE // words.shape[1])
     centre_step = max(1, word_step // max(1, len(words)))
     with progress("Comparing words", len(centres)) as advance:
         for first in range(0, len(centres), centre_step):

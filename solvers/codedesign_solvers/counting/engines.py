@@ -26,6 +26,8 @@ from codedesign_solvers.counting.layers import count_by_layers
 from codedesign_solvers.counting.orbits import fewest_orbits
 from codedesign_solvers.diagrams import Array, count_layered, count_single, find_plane_array, words_by_weight
 from codedesign_solvers.estimation import seems_larger
+from codedesign_solvers.generation import ClassCounter, Runner, run_here, suits_generation
+from codedesign_solvers.groups import Symmetry, symmetry_group
 from codedesign_solvers.listing import (
     ALGEBRAIC,
     FEW_STATES,
@@ -47,9 +49,19 @@ from codedesign_solvers.structure import Grid, find_array, find_structure, narro
 class _Counting(Problem):
     """With `sizes`, the answer is the weight enumerator in which a 1 at point p weighs `sizes[p]`."""
 
-    def __init__(self, given: System, budget: Budget, sizes: Sizes = (), signatures: Collection[str] = ()) -> None:
+    def __init__(
+        self, given: System, budget: Budget, sizes: Sizes = (), signatures: Collection[str] = (), run: Runner = run_here
+    ) -> None:
         super().__init__(given, budget, signatures)
-        self.sizes, self.equal_sizes = sizes, len(set(sizes)) <= 1
+        self.sizes, self.equal_sizes, self._run = sizes, len(set(sizes)) <= 1, run
+
+    @cached_property
+    def group(self) -> Symmetry:
+        return symmetry_group(self.given, budget=self.budget)
+
+    @cached_property
+    def classes(self) -> ClassCounter:
+        return ClassCounter(self.given, self.group, self._run, self.budget)
 
     @cached_property
     def array(self) -> Array | None:
@@ -196,6 +208,14 @@ def _by_orbits(problem: _Counting, budget: Budget) -> Job:
     return Cases(problem.system, problem.block, problem.sizes)
 
 
+def _by_classes(problem: _Counting, budget: Budget) -> Job:
+    first_turn = "group" not in vars(problem)
+    if problem.group.order < tuning.WORTH_CLASSES and first_turn:
+        raise Postponed(math.inf)
+    by_weight = problem.classes.words_by_weight(budget)
+    return Counted(polynomial(by_weight, problem.sizes[0]) if problem.sizes else sum(by_weight))
+
+
 def _by_listing(name: str) -> Engine[_Counting, Job]:
     """Count one by one with a listing engine. A long search gives way to the same search on orbits."""
     lister = LISTERS.engines[name]
@@ -245,6 +265,13 @@ COUNTERS: EngineTable[_Counting, Job] = EngineTable(
     Engine("join", ALGEBRAIC, _by_join, applies=lambda p: p.algebraic and not p.sizes),
     *map(_by_listing, ("linear", "backtracking", "cover", "lattice")),
     Engine("orbits", "constraints with symmetries", _by_orbits, cost=lambda p: tuning.SYMMETRY_COST),
+    Engine(
+        "classes",
+        "constraints with a large group",
+        _by_classes,
+        applies=lambda p: p.equal_sizes and suits_generation(p.given),
+        cost=lambda p: tuning.CLASSES_COST,
+    ),
     _by_listing("sat"),
 )
 
@@ -282,12 +309,17 @@ def _constant_weight(component: System, budget: Budget) -> int | None:
 
 
 def choose_counter(
-    component: System, budget: Budget, method: str = "auto", sizes: Sizes = (), signatures: Collection[str] = ()
+    component: System,
+    budget: Budget,
+    method: str = "auto",
+    sizes: Sizes = (),
+    signatures: Collection[str] = (),
+    run: Runner = run_here,
+    without: Collection[str] = (),
 ) -> Job:
     """Count a component at once where its structure allows, and otherwise return the work, in parts."""
-    return COUNTERS.choose(_Counting(component, budget, sizes, signatures), budget, resumed_method(method, signatures))[
-        1
-    ]
+    problem = _Counting(component, budget, sizes, signatures, run)
+    return COUNTERS.choose(problem, budget, resumed_method(method, signatures), without=without)[1]
 
 
 def second_counter(component: System, budget: Budget) -> tuple[str, Job]:
@@ -297,10 +329,10 @@ def second_counter(component: System, budget: Budget) -> tuple[str, Job]:
     return COUNTERS.choose(problem, budget, without=[first], at_most=tuning.RECOUNT_COST)
 
 
-def count_system(system: System, budget: Budget, sizes: Sizes = ()) -> Any:
+def count_system(system: System, budget: Budget, sizes: Sizes = (), without: Collection[str] = ()) -> Any:
     """Count any system on this thread, or with `sizes` return its weight enumerator."""
     total, components = connected(system, budget, sizes)
     for component, own, repeats in components:
-        job = choose_counter(component, budget, sizes=own)
+        job = choose_counter(component, budget, sizes=own, without=without)
         total *= sum(job.count(part, budget) for part in range(job.parts)) ** repeats
     return total

@@ -22,3 +22,7 @@ MAX_STATES, MAX_COMPARISONS = 60_000, 2**36
 """That count is given up past this many inequivalent partial cubes, or comparisons of one with a layer."""
 STATES_A_SLICE = 256
 """The partial cubes that are extended between looks at the clock."""
+
+# Counting by classes
+CLASSES_COST = 3e8  # the least that it costs
+WORTH_CLASSES = 5000  # the least order of a group for which it is tried

@@ -49,7 +49,7 @@ def _add_up(tables: Tables, node: np.ndarray, sums: np.ndarray) -> None:
     for constraint in range(len(starts) - 1):
         total = below = above = unset = 0
         for item in range(np.uint64(starts[constraint]), np.uint64(starts[constraint + 1])):
-            value, weight = np.int64(node[np.uint64(points[item])]), weights[item]
+            value, weight = node[np.uint64(points[item])] & 3, weights[item]
             total += weight & -(value & 1)
             below += min(weight, 0) & -(value >> 1)
             above += max(weight, 0) & -(value >> 1)

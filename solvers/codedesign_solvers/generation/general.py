@@ -13,7 +13,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from codedesign_solvers.core import Budget, System, constraint_of, scaled, shifted
+from codedesign_solvers.core import Budget, System, constraint_of, log, scaled, shifted
 from codedesign_solvers.generation import tuning
 from codedesign_solvers.generation.labelling import Labeller
 from codedesign_solvers.generation.steps import PRIME, Steps, multiplicities
@@ -35,9 +35,7 @@ class Generation:
         self._labeller = Labeller(comparable(system), group, budget)
         system = narrowed(system, budget)
         self._flipped = _mostly_ones(system)
-        self._steps = Steps(_complemented(system) if self._flipped else system, self._labeller)
-        self.double_counted = False
-        """Whether the search has ended, and checked itself by counting the words in two ways."""
+        self._steps = Steps(complemented(system) if self._flipped else system, self._labeller)
 
     def estimate(self, budget: Budget) -> tuple[float, float]:
         """Return rough figures for the number of words, and for the cost of finding them all without symmetry."""
@@ -63,12 +61,14 @@ class Generation:
             yield Found(words, stabilisers, outcome.cost)
         if counted and (reached - size) % PRIME:
             raise AssertionError(f"the classes hold {size} words, and the search met another number")
-        self.double_counted = counted
+        log.info(
+            "the sum of |G| / |stabiliser| %s", "agrees with double counting" if counted else "cannot be double counted"
+        )
 
     def _outcomes(self, run: Runner, budget: Budget) -> Iterator[Outcome]:
         """Extend the nodes with the fewest ones first, so that all that are equivalent have met by then."""
         frontier = _Frontier(self._steps.root)
-        spent, next_probe, merged, nodes_a_task = 0.0, tuning.FIRST_PROBE, 0, 1
+        spent, next_probe, merged, nodes_a_task = 0.0, float(tuning.FIRST_PROBE), 0, 1
         while frontier.size and merged < tuning.MAX_MERGED and frontier.size * self._length < tuning.MAX_PENDING_BYTES:
             if spent >= next_probe:
                 sample = frontier.sample(tuning.PROBED_NODES)
@@ -140,7 +140,8 @@ def _mostly_ones(system: System) -> bool:
     return sum(leaning) > 1e-9
 
 
-def _complemented(system: System) -> System:
+def complemented(system: System) -> System:
+    """Return the system whose words are the complements of this one's."""
     rows = (
         constraint_of(dict(zip(row.points, row.weights, strict=True)), shifted(scaled(row, -1).sums, sum(row.weights)))
         if row.sums

@@ -96,10 +96,10 @@ def compare(tester: Tester, rows: np.ndarray, height: int, orders: np.ndarray, w
             count, level = 0, np.uint64(depth)
             for place in range(np.uint64(depth), np.uint64(min(kind_ends[depth], height))):
                 row = order[place]
-                bits, cell, excess = rows[np.uint64(row)], np.uint64(0), 0
-                while excess == 0 and cell < np.uint64(cell_counts[level]):
-                    excess = popcount(np.uint64(cells[level, cell] & bits)) - wanted[level, cell]
-                    cell += np.uint64(1)
+                bits, part, excess = rows[np.uint64(row)], np.uint64(0), 0
+                while excess == 0 and part < np.uint64(cell_counts[level]):
+                    excess = popcount(np.uint64(cells[level, part] & bits)) - wanted[level, part]
+                    part += np.uint64(1)
                 verdict = BEATEN if excess > 0 else verdict
                 ties[level, np.uint64(count + 1)] = row
                 count += excess == 0

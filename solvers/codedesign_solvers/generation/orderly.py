@@ -96,7 +96,7 @@ def _descend(
     rows, columns = np.empty(height, np.int64), np.empty(width, np.int64)
     candidates, scratch = np.empty(shape.most_children + 1, np.int64), np.empty((7, width + 1), np.int64)
     top, count = cursor
-    tester.tally[0] = 0
+    tester.tally[0], no = 0, np.bool_(False)  # numba would compile the test again for each literal
     while top and tester.tally[0] < steps and count < len(found) and top + shape.most_children <= len(stack):
         top -= 1
         depth = stack[top, height]
@@ -105,13 +105,13 @@ def _descend(
         split_cells(tester, rows, 0, depth)
         if depth == height:
             orders[count] = 1
-            verdict = compare(tester, rows, height, orders, count, False)
+            verdict = compare(tester, rows, height, orders, count, no)
             if verdict >= 0 and shape.transposable:
                 for column in range(width):
                     columns[column] = 0
                     for row in range(height):
                         columns[column] |= (rows[row] >> column & 1) << row
-                verdict = compare(tester, columns, height, orders, count, True)
+                verdict = compare(tester, columns, height, orders, count, not no)
                 multiply(orders, count, 1 + (verdict > 0))
             if verdict == GAVE_UP:
                 return -1
@@ -126,7 +126,7 @@ def _descend(
             rows[depth], verdict = candidates[option], 0
             if depth + 2 < height:  # the last two rows leave little choice, so the whole matrix is tested instead
                 split_cells(tester, rows, depth, depth + 1)
-                verdict = compare(tester, rows, depth + 1, orders, -1, False)
+                verdict = compare(tester, rows, depth + 1, orders, np.int64(-1), no)
             if verdict == GAVE_UP:
                 return -1
             if verdict != BEATEN:

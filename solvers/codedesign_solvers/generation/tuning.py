@@ -16,7 +16,7 @@ FIRST_PROBE, PROBE_GROWTH = 2 * 10**7, 1.5  # that search is estimated each time
 PROBE_SHARE, LEAST_PROBE = 1 / 400, 10**5  # work on each level of a probe: a share of the cost so far, and at least
 PROBED_NODES, PROBED_WORDS = 2048, 4  # nodes that a probe starts from, and words of its own that it hands in
 CENTRALITY_ROUNDS = 3  # steps of diffusion that decide between equally tight constraints
-SET_UP, TYPICAL_REPEATS = 10**8, 3000  # for the estimate: fixed work, and how often a class is reached
+SET_UP, TYPICAL_REPEATS = 3 * 10**8, 500  # for the estimate: fixed work, and how often a class is reached
 
 MAX_COUNTED_CLASSES = 10**6  # past this many, classes are no way to count
 
