@@ -101,6 +101,8 @@ def _structure(structure: Any, dimension: int, form: str | None, length: int | N
         raise InvalidInput(
             f"expected a space, plane, net, graph, matrix or list of blocks, not {reprlib.repr(structure)}"
         )
+    if any(isinstance(row, Mapping) for row in rows):
+        raise InvalidInput("a block has no weights, so it cannot be a dict; give weighted points to ConstraintCode")
     if form is None and _is_matrix(rows := [row if hasattr(row, "__len__") else list(row) for row in rows]):
         return _matrix_rows(structure if hasattr(structure, "shape") else rows)
     blocks = [[integer("a point", point) for point in row] for row in rows]

@@ -133,3 +133,8 @@ def test_pages_and_plots_show_wider_constraints():
     assert "2 x0 - 3 x1 + x3" in page and "1 × 0..1 of 3 weighted" in page and "Floor plan" not in page
     figure = cd.plot_error_curves(cd.simulate(WEIGHTED, sigma=[0.5, 1], decoders="ml", words=100, seed=0))
     assert "union bound" in figure.axes[0].get_legend_handles_labels()[1]
+
+
+def test_blocks_with_weights_are_refused():
+    with pytest.raises(cd.InvalidInput, match="no weights"):
+        cd.incidence_code([{0: 1, 1: 2}, {1: 1, 2: 1}], k=1)
