@@ -12,7 +12,7 @@ from benchmarks.harness import print_table
 from tests import optimum_cases as cases
 from tests.oracles import shuffled
 
-SECONDS = 10
+SECONDS = 5
 
 TUNED = {
     "At most 3 on a line of PG(2,7)": lambda: cases.arc(2, 7, 3),
@@ -32,6 +32,7 @@ TUNED = {
     "Knapsack, 70 items, 5 limits": lambda: cases.knapsack(70, 5, 1),
     "Set partitioning, 40 × 400": lambda: cases.set_system(40, 400, 5, 1, "min", 1),
     "Set covering, 60 × 250": lambda: cases.set_system(60, 250, 4, (1, None), "min", 1),
+    "Colouring, G(32, 0.35)": lambda: cases.colouring(cases.random_graph(32, 0.35, 1), 7),
     "Lightest word of a [64,32] code": lambda: cases.lightest_word(64, 32, 1),
 }
 UNSEEN = {

@@ -76,6 +76,15 @@ def set_system(elements, sets, size, k, sense, seed):
     return cd.ConstraintCode(sets, [(np.flatnonzero(row), k) for row in members]), values, sense
 
 
+def colouring(graph, colours):
+    """A point for each vertex and colour, then one for each colour that says it is used."""
+    used = len(graph) * colours
+    rows = [(range(vertex * colours, (vertex + 1) * colours), 1) for vertex in graph]
+    for (first, second), colour in itertools.product(graph.edges, range(colours)):
+        rows.append(({first * colours + colour: 1, second * colours + colour: 1, used + colour: -1}, (None, 0)))
+    return cd.ConstraintCode(used + colours, rows), [0] * used + [1] * colours, "min"
+
+
 def lightest_word(length, checks, seed, per_check=None):
     """Of a random linear code, or with `per_check` a sparse one."""
     random = np.random.default_rng(seed)

@@ -15,7 +15,7 @@ from codedesign.support.arguments import integer, real
 from codedesign.support.arrays import plain_array
 from codedesign.support.errors import InvalidInput, TooLarge
 from codedesign_solvers.core import Budget
-from codedesign_solvers.optimum import MAX_TOTAL_GAIN, OPTIMISERS, maximum, real_maximum
+from codedesign_solvers.optimum import FINDERS, MAX_TOTAL_GAIN, OPTIMISERS, maximum, real_maximum
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -23,7 +23,8 @@ class Optimum:
     """The best `word` that was found and its `value`, and a `bound` that no codeword's value passes.
 
     `exact` says that the question is settled: the word is the best and the bound is its value, or the code is empty
-    and all three are None. It is false only if time ran out; the word and its value are then None if none was found.
+    and all three are None. It is false only if time ran out or a named method gave up, and then the word and its value
+    are None if none was found.
     `method` is what proved the bound, `sense` is "max" or "min", and `shape` is the code's.
     """
 
@@ -44,7 +45,7 @@ class Optimum:
         if self.exact:
             return "none (the code has no words)" if self.empty else str(self.value)
         if self.value is None:
-            return f"{'at most' if self.sense == 'max' else 'at least'} {self.bound} (no word was found in the time)"
+            return f"{'at most' if self.sense == 'max' else 'at least'} {self.bound} (no word was found)"
         low, high = (self.value, self.bound) if self.sense == "max" else (self.bound, self.value)
         return f"from {low} to {high}"
 
@@ -62,8 +63,8 @@ def maximize(
 
     The objective has a number for each point: a list, an array in the code's shape, or a dict that leaves out zeros.
     By default it is the code's own, and otherwise 1 a point. Whole numbers give an exact answer, and others one to
-    about ten digits. `method` runs one engine alone: branching, cliques, parities, diagram, listing or sorting; or
-    local, which only finds words.
+    about ten digits. `method` runs one engine alone: branching, cliques, parities, sat, diagram, listing or sorting;
+    or local or neighbourhoods, which only find words.
 
     >>> import codedesign as cd
     >>> maximize(cd.hypercube_code(5, k=(0, 2))).value
@@ -89,8 +90,8 @@ def minimize(
 def _optimum(
     sense: Literal["min", "max"], code: ConstraintCode, objective: Any, budget: Budget, method: str
 ) -> Optimum:
-    if OPTIMISERS.checked(method) == "local" and budget.seconds is None:
-        raise InvalidInput('the method "local" proves nothing and so may never end; give it seconds')
+    if OPTIMISERS.checked(method) in FINDERS and budget.seconds is None:
+        raise InvalidInput(f'the method "{method}" proves nothing and so may never end; give it seconds')
     values, constant = _checked_objective(code, objective)
     sign, whole = 1 if sense == "max" else -1, all(isinstance(value, int) for value in values)
     if whole:

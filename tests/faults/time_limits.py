@@ -79,6 +79,8 @@ BUSY = {
     "encode_file": lambda: partial(cd.encode_file, hard_to_number(), plain_file(), "out", force=True),
     "equivalent": lambda: partial(cd.equivalent, hard_group(), cd.net_code(49, range(1, 31))),
     "estimate_count": lambda: partial(cd.estimate_count, cd.hypercube_code(8, 3), precision=1e-5),
+    "maximize": lambda: partial(cd.maximize, cd.incidence_code(cd.projective_space(4, 4), k=(0, 2))),
+    "minimize": lambda: partial(cd.minimize, cd.design_code(3, 14, 5, (1, None))),
     "minimum_distance": lambda: partial(cd.minimum_distance, cd.net_code(16, 10)),
     "orthogonal_mate": lambda: partial(cd.orthogonal_mate, cd.random_latin_square(30, 1)),
     "sample": lambda: partial(cd.sample, cd.hypercube_code(8, 3), 10**4, approximate=True),

@@ -2,6 +2,6 @@
 
 from codedesign_solvers.optimum.batches import ANY_BETTER, BEST, NEXT_BEST, PRECISION, Optima, search_rows
 from codedesign_solvers.optimum.branching import Trees
-from codedesign_solvers.optimum.engines import OPTIMISERS, Maximum, maximum
+from codedesign_solvers.optimum.engines import FINDERS, OPTIMISERS, Maximum, maximum
 from codedesign_solvers.optimum.problem import MAX_TOTAL_GAIN
 from codedesign_solvers.optimum.reals import real_maximum

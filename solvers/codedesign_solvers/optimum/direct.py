@@ -22,9 +22,11 @@ def by_sorting(problem: Problem, budget: Budget) -> Work:
 
 def by_diagram(problem: Problem, budget: Budget) -> Work:
     """Find the longest path of the layered graph. A try cannot pause, so it is charged beforehand."""
-    ordering = order_points(problem.system, budget)
+    ordering, length = order_points(problem.system, budget), problem.system.length
     for states in filter(ordering.may_fit, tuning.DIAGRAM_STATES):
-        yield min(states, ordering.state_bound) / tuning.STATES_A_MILLISECOND
+        yield (
+            min(states, ordering.state_bound * length) if problem.system.plain else states
+        ) / tuning.STATES_A_MILLISECOND
         with contextlib.suppress(TooLarge):
             graph = LayeredGraph(problem.system, states, budget, order=ordering.points)
             if not graph.empty:

@@ -2,22 +2,52 @@
 
 import contextlib
 from collections import deque
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
+from codedesign_solvers.backends import suits_sat
 from codedesign_solvers.core import Budget, Engine, EngineTable, OutOfTime, System, Work, progress
 from codedesign_solvers.optimum import tuning
+from codedesign_solvers.optimum.by_sat import by_sat
 from codedesign_solvers.optimum.cliques import by_cliques, scarce_value
 from codedesign_solvers.optimum.direct import by_diagram, by_listing, by_sorting
 from codedesign_solvers.optimum.information_sets import by_information_sets
 from codedesign_solvers.optimum.local_search import by_local_search
-from codedesign_solvers.optimum.parities import fixes_parity
+from codedesign_solvers.optimum.neighbourhoods import by_neighbourhoods
 from codedesign_solvers.optimum.passes import by_branching
 from codedesign_solvers.optimum.problem import Problem
 from codedesign_solvers.optimum.propagation import FREE, root_node
-from codedesign_solvers.structure import binding, quotient, split
+from codedesign_solvers.structure import binding, is_parity, quotient, split
 
+
+def _has_parities(problem: Problem) -> bool:
+    system = problem.system
+    return not system.plain and system.length <= tuning.MOST_PARITY_POINTS and len(problem.root.parities.odd) > 0
+
+
+def _relaxation_cost(problem: Problem) -> float:
+    return 10 * min(len(problem.system.rows), tuning.MOST_EQUATIONS) ** 2
+
+
+def _while_it_helps(run: Callable[[Problem, Budget], Work]) -> Callable[[Problem, Budget], Work]:
+    """Charge an engine that proves nothing the more, the longer it has gone without a better word."""
+
+    def charged(problem: Problem, budget: Budget) -> Work:
+        spent, helped_at, wanted = 0.0, 0.0, problem.wanted
+        for cost in run(problem, budget):
+            spent += cost
+            helped_at = spent if problem.wanted != wanted else helped_at
+            idle = (spent - helped_at) / (helped_at + tuning.PATIENCE_MILLISECONDS)
+            yield cost * min(1 + 3 * idle, 1 / tuning.LEAST_SHARE)
+            wanted = problem.wanted
+
+    return charged
+
+
+FINDERS = "local", "neighbourhoods"
+"""The engines that only find words, and so may never end."""
 OPTIMISERS: EngineTable[Problem, Work] = EngineTable(
     "optimising",
     Engine(
@@ -26,17 +56,13 @@ OPTIMISERS: EngineTable[Problem, Work] = EngineTable(
         by_sorting,
         applies=lambda p: len(p.system.rows) == 1 and not p.system.weighted,
     ),
-    Engine("local", "any constraints", by_local_search),
+    Engine("local", "any constraints", _while_it_helps(by_local_search)),
     Engine(
         "parities",
         f"parity constraints on at most {tuning.MOST_PARITY_POINTS:,} points, with any others",
         by_information_sets,
-        applies=lambda p: (
-            not p.system.plain and p.system.length <= tuning.MOST_PARITY_POINTS and len(p.root.parities.odd)
-        ),
-        cost=lambda p: (
-            0 if sum(not fixes_parity(row) or row.sums[-1] + 2 <= row.reach[1] for row in p.system.rows) <= 2 else 1e9
-        ),
+        applies=_has_parities,
+        cost=lambda p: 0 if len(p.system.rows) - sum(map(is_parity, p.system.rows)) <= 2 else 1e9,
         share=2,
     ),
     Engine(
@@ -45,7 +71,21 @@ OPTIMISERS: EngineTable[Problem, Work] = EngineTable(
         by_cliques,
         applies=lambda p: scarce_value(p) is not None,
     ),
-    Engine("branching", "any constraints", by_branching),
+    Engine("branching", "any constraints", by_branching, cost=_relaxation_cost),
+    Engine(
+        "neighbourhoods",
+        "any constraints",
+        _while_it_helps(by_neighbourhoods),
+        cost=lambda p: 1e6 * tuning.NEIGHBOURHOOD_DELAY + _relaxation_cost(p),
+    ),
+    Engine(
+        "sat",
+        "constraints whose clauses fit in memory",
+        by_sat,
+        applies=lambda p: suits_sat(p.system),
+        cost=lambda p: 1e6 * tuning.SAT_DELAY,
+        share=0.5,
+    ),
     Engine(
         "diagram",
         "constraints of which few are open at a time",
@@ -56,7 +96,7 @@ OPTIMISERS: EngineTable[Problem, Work] = EngineTable(
         "listing",
         "any constraints",
         by_listing,
-        cost=lambda p: 1e6 * tuning.LISTING_DELAY if p.system.exact else 1e18,
+        cost=lambda p: 1e6 * tuning.LISTING_DELAY * (1 if p.system.exact else 100),
     ),
 )
 

@@ -8,13 +8,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from codedesign_solvers.core import TOP_BIT, Budget, Work, pack, unpack
+from codedesign_solvers.core import TOP_BIT, Budget, System, Work, pack, unpack
 from codedesign_solvers.kernels import leading_zeros, next_allowed, popcount
 from codedesign_solvers.optimum import tuning
 from codedesign_solvers.optimum.compiling import helper, lean_kernel
-from codedesign_solvers.optimum.parities import Parities, eliminate, holds
+from codedesign_solvers.optimum.parities import holds
 from codedesign_solvers.optimum.problem import Problem
 from codedesign_solvers.optimum.propagation import Node
+from codedesign_solvers.structure import ParityEquations
 
 _ENDLESS = 2**56
 _CURSOR = np.dtype([(name, np.int64) for name in ("depth", "next", "ceiling", "beyond", "steps")])
@@ -38,8 +39,9 @@ def by_information_sets(problem: Problem, budget: Budget) -> Work:
     sets: list[_Set] = []
     uncharged = np.ones(len(losses), bool)
     while len(sets) < tuning.MOST_INFORMATION_SETS:
-        points, found = _information_set(problem.root.parities, favoured, losses, uncharged)
-        yield 0.2 + len(losses) ** 2 / 100_000
+        order = np.lexsort((~uncharged, -losses * uncharged))
+        points, found = _information_set(problem.system, favoured, losses * uncharged, order, budget)
+        yield 0.2 + len(losses) / 100 + 1000 * problem.system.reading_seconds
         if sets and np.count_nonzero(~uncharged[points]) > min(tuning.MOST_OVERLAP, len(points) - 1):
             break
         sets.append(found)
@@ -61,22 +63,16 @@ def by_information_sets(problem: Problem, budget: Budget) -> Work:
 
 
 def _information_set(
-    parities: Parities, favoured: np.ndarray, losses: np.ndarray, uncharged: np.ndarray
+    system: System, favoured: np.ndarray, charges: np.ndarray, order: np.ndarray, budget: Budget
 ) -> tuple[np.ndarray, _Set]:
-    """Return the points that are left when the equations are solved for the cheapest ones."""
-    length, charges = len(losses), losses * uncharged
-    order, matrix = np.lexsort((uncharged, charges)), unpack(parities.equations, length)
-    odd = (parities.odd + matrix @ favoured) % 2
-    everything = pack(np.ones((1, length), np.uint8))[0]
-    solved = Parities(pack(matrix[:, order]), odd, np.full(len(odd), -1), everything, everything)
-    eliminate(solved)
-    rows = np.flatnonzero(solved.pivots >= 0)
-    places, pivots = np.setdiff1d(np.arange(length), solved.pivots), order[solved.pivots[rows]]
-    flips, errors = np.zeros((2, len(places) + 1, length), np.uint8)
-    flips[:-1, pivots], errors[0, pivots] = unpack(solved.equations[rows], length)[:, places].T, odd[rows]
-    flips[np.arange(len(places)), order[places]] = 1
-    spent, path = np.zeros((2, len(places) + 1), np.int64)
-    return order[places], _Set(charges[order[places]], pack(flips), pack(errors), spent, path, np.zeros(1, _CURSOR))
+    """Return the earliest points in this order, which is by falling charge, that the parities leave free."""
+    equations = ParityEquations(system.reordered(order), budget)
+    (first, flips), points = equations.generator, order[equations.information][::-1]
+    words = unpack(np.vstack([flips[::-1], first]), system.length)[:, np.argsort(order)]
+    errors = np.zeros_like(words)
+    errors[0] = np.bitwise_xor.reduce(words[np.append(favoured[points], 1) > 0]) ^ favoured
+    spent, path = np.zeros((2, len(points) + 1), np.int64)
+    return points, _Set(charges[points], pack(words), pack(errors), spent, path, np.zeros(1, _CURSOR))
 
 
 @lean_kernel

@@ -40,15 +40,12 @@ def by_local_search(problem: Problem, budget: Budget) -> Work:
         np.zeros(1, _COUNTS),
     )  # fmt: skip
     walk.counts["total"] = problem.gains[problem.gains < 0].sum()
-    word, typical, stalled = np.empty(length, np.uint8), max(1.0, float(np.abs(problem.gains).mean())), 0.0
-    work = int(tuning.SLICE_MILLISECONDS * tuning.WORK_A_MILLISECOND)
+    word, typical = np.empty(length, np.uint8), max(1.0, float(np.abs(problem.gains).mean()))
+    work = int(tuning.SLICE_MILLISECONDS * tuning.LOCAL_WORK_A_MILLISECOND)
     while True:
         if _walk(problem.root, walk, problem.gains, typical, problem.wanted, problem.bound, work, word):
             problem.offer(word)
-            stalled = 0
-        cost = walk.counts["work"][0] / tuning.WORK_A_MILLISECOND
-        stalled += cost
-        yield cost * min(1 + stalled / tuning.PATIENCE_MILLISECONDS, 1 / tuning.LEAST_LOCAL_SHARE)
+        yield walk.counts["work"][0] / tuning.LOCAL_WORK_A_MILLISECOND
 
 
 @lean_kernel
@@ -57,8 +54,8 @@ def _walk(
 ) -> bool:
     """Flip points for a slice, and say whether `word` now holds a solution whose total is at least `wanted`.
 
-    While the total is short, the flip that gains at the least penalty is made. Otherwise one point of a random broken
-    constraint is flipped, and all that stay broken charge more. Only the scores are in floating point: sums are exact,
+    While the total is short, the flip that gains at the least penalty is made. Otherwise the broken constraints charge
+    more, and a point of a random one is flipped. Only the scores are in floating point: sums are exact,
     and at most 2⁶⁰ in size.
     """
     counts, found = walk.counts[0], False
@@ -76,12 +73,12 @@ def _walk(
             wanted, found, counts.work = counts.total + 1, True, counts.work + len(word) // 8
             continue
         row = -1 if counts.total < wanted else walk.broken[random_below(walk.stream, counts.broken)]
-        point = _best_flip(node, walk, gains, typical, row)
-        if point >= 0:
-            _flip(node, walk, gains, point)
         for place in range(counts.broken if row >= 0 and counts.broken < CANDIDATES_A_MOVE else 0):
             walk.penalties[walk.broken[place]] += 1
             _credit(node, walk, walk.broken[place], 1.0)
+        point = _best_flip(node, walk, gains, typical, row)
+        if point >= 0:
+            _flip(node, walk, gains, point)
     return found
 
 
@@ -90,8 +87,9 @@ def _best_flip(node: Node, walk: _Walk, gains: np.ndarray, typical: float, row: 
     """Return the best flip that helps a constraint, or the total if that is -1. The oldest wins a tie."""
     first, size = points_of(node, row)
     counts, place, chosen, best = walk.counts[0], random_below(walk.stream, size), -1, -np.inf
-    counts.work += 30 + 3 * min(size, CANDIDATES_A_MOVE)
-    for _ in range(min(size, CANDIDATES_A_MOVE)):
+    seen = compared = 0
+    while seen < size and compared < CANDIDATES_A_MOVE:
+        seen += 1
         place = place + 1 if place + 1 < size else 0
         point = node.rows.indices[first + place] if row >= 0 else place
         gain, helps = gains[point] * walk.signs[point], gains[point] * walk.signs[point] > 0
@@ -99,10 +97,12 @@ def _best_flip(node: Node, walk: _Walk, gains: np.ndarray, typical: float, row: 
             moved = walk.sums[row] + node.rows.weights[first + place] * walk.signs[point]
             helps = _excess(node, row, moved) < _excess(node, row, walk.sums[row]) or node.allowed.step[row] != 1
         if helps and walk.frozen_until[point] < counts.moves:
+            compared += 1
             price = abs(gain) / typical if gain < 0 or row < 0 else 1.0
             score = walk.scores[point] / price if (walk.scores[point] > 0) == (row >= 0) else walk.scores[point] * price
             if score > best or (score == best and walk.frozen_until[point] < walk.frozen_until[chosen]):
                 chosen, best = point, score
+    counts.work += 30 + seen + 2 * compared
     return chosen
 
 

@@ -27,9 +27,9 @@ class Orbits:
 
     def exhaust(self, search: Search) -> Work:
         """Do the work of `search` on the whole system, but for solutions with an image that it has seen."""
-        word, length = self._problem.word, len(self._colours)
-        rare = int(word is None or 2 * word.sum() <= length)
-        yield from self._below(search, np.full(length, FREE, np.int8), frozenset(), rare)
+        yield from self._below(
+            search, np.full(len(self._colours), FREE, np.int8), frozenset(), self._problem.rare_value
+        )
 
     def _below(self, search: Search, assumed: np.ndarray, chosen: frozenset[int], rare: int) -> Work:
         """The `chosen` points were given the rare value by branching. A point has the other value only if every
@@ -39,7 +39,7 @@ class Orbits:
         if (values := self._node.forced(assumed)) is None:
             return
         with contextlib.closing(search(values)) as work:
-            if (yield from _ends_within(work, max(PROBE_MILLISECONDS, self._cost) * (1 if chosen else 3))):
+            if (yield from ends_within(work, max(PROBE_MILLISECONDS, self._cost) * (1 if chosen else 3))):
                 return
             labels = self._labels(chosen)
             yield self._cost
@@ -84,7 +84,8 @@ class Orbits:
         return len(np.unique(hashes)) == len(hashes)
 
 
-def _ends_within(work: Work, milliseconds: float) -> Generator[float, None, bool]:
+def ends_within(work: Work, milliseconds: float) -> Generator[float, None, bool]:
+    """Run a search for so long, and say whether it ended."""
     for cost in work:
         yield cost
         if (milliseconds := milliseconds - cost) <= 0:

@@ -4,10 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from codedesign_solvers.core import TOP_BIT, Row, System, limb_count, pack
+from codedesign_solvers.core import TOP_BIT, System, limb_count, pack
 from codedesign_solvers.kernels import leading_zeros, popcount
-from codedesign_solvers.optimum.compiling import helper, lean_kernel
+from codedesign_solvers.optimum.compiling import helper
 from codedesign_solvers.optimum.tuning import MOST_ELIMINATION_WORK
+from codedesign_solvers.structure import implied_parity
 
 NOTHING_FORCED, CONFLICT = -1, -2
 
@@ -24,15 +25,10 @@ class Parities(NamedTuple):
     ones: np.ndarray
 
 
-def fixes_parity(row: Row) -> bool:
-    """Say whether a constraint's sums are all even or all odd."""
-    sums = row.sums[:2] if isinstance(row.sums, range) else row.sums
-    return len({value % 2 for value in sums}) == 1
-
-
 def parities_of(system: System) -> Parities:
     """Return the parities that the constraints imply; none if all come from exact ones, or if they are too many."""
-    rows, limbs = [] if system.plain else list(filter(fixes_parity, system.rows)), limb_count(system.length)
+    rows = [] if system.plain else [row for row in system.rows if implied_parity(row) is not None]
+    limbs = limb_count(system.length)
     if all(row.exact for row in rows) or len(rows) ** 2 * limbs > MOST_ELIMINATION_WORK:
         rows = []
     matrix = np.zeros((len(rows), system.length), np.uint8)
@@ -47,9 +43,9 @@ def holds(limbs: np.ndarray, point: int) -> bool:
     return limbs[point >> 6] & TOP_BIT >> np.uint64(point & 63) != 0
 
 
-@lean_kernel
+@helper
 def eliminate(parities: Parities) -> None:
-    """Give a free pivot to each equation that has a free point. One that needs a new pivot takes its first."""
+    """Give a free pivot to each equation that has a free point."""
     equations, odd, pivots, free, _ = parities
     for row in range(len(odd)):
         if pivots[row] >= 0 and holds(free, pivots[row]):

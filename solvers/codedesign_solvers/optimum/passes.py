@@ -19,7 +19,7 @@ def by_branching(problem: Problem, budget: Budget) -> Work:
     """Each pass wants only totals from a floor up. That prunes hard even while the best word is poor, and what it
     teaches the pseudocosts makes the next tree smaller. The floors fall so that the last pass costs the most.
     """
-    search, orbits = _Search(problem), Orbits(problem)
+    search, orbits = TreeSearch(problem), Orbits(problem)
     for cost in orbits.exhaust(search.below):
         yield cost
         if problem.word is not None and search.has_branched:
@@ -37,16 +37,19 @@ def by_branching(problem: Problem, budget: Budget) -> Work:
         stride, last_cost = stride * (2 if spent < tuning.PASS_GROWTH * max(last_cost, 1) else 1), spent
 
 
-class _Search:
+class TreeSearch:
+    """Offers the solutions that are wanted and reach `floor`."""
+
     def __init__(self, problem: Problem) -> None:
         trees, length = Trees(problem.system), problem.system.length
         self._problem, self._tree, self._gains = problem, trees.new(), problem.gains.astype(float)
         self._direction, self._word = np.random.default_rng(0).uniform(-1, 1, length), np.zeros(length, np.uint8)
-        self._step_milliseconds = trees.step_cost / tuning.WORK_A_MILLISECOND
+        self.step_milliseconds = trees.step_cost / tuning.WORK_A_MILLISECOND
         self._largest = max(1, np.abs(self._gains).max())
         self.floor, self.has_branched = problem.wanted, False
 
     def below(self, values: np.ndarray) -> Work:
+        """Search among those with these values, or anything where they are `FREE`."""
         problem, tree, state = self._problem, self._tree, self._tree.states[0]
         if not assume(tree.node, values):
             return
@@ -56,7 +59,7 @@ class _Search:
         state["refresh_at"], outcome = 0, None
         while outcome != EXHAUSTED:
             state["best"], before = max(self.floor, problem.wanted) - 1, int(state["steps"])
-            until = before + 1 + int(tuning.SLICE_MILLISECONDS / self._step_milliseconds)
+            until = before + 1 + int(tuning.SLICE_MILLISECONDS / self.step_milliseconds)
             outcome = descend(tree, self._gains, self._direction, self._word, until)
             if outcome == IMPROVED:
                 problem.offer(self._word)
@@ -64,4 +67,4 @@ class _Search:
                 problem.limit(math.floor(state["root_bound"]), "branching")
             cursor = tree.node.cursor[0]
             self.has_branched |= bool(cursor["depth"] > cursor["assumed"])
-            yield 0.03 + (int(state["steps"]) - before) * self._step_milliseconds
+            yield 0.03 + (int(state["steps"]) - before) * self.step_milliseconds

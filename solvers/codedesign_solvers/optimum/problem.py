@@ -27,6 +27,11 @@ class Problem:
         """Whether the word is the best, or, if there is no word, whether there is no solution."""
         return self.bound < self.wanted
 
+    @property
+    def rare_value(self) -> int:
+        """The value that fewer points of the best word have. Giving it to a point decides the most."""
+        return int(self.word is None or 2 * self.word.sum() <= len(self.word))
+
     @cached_property
     def root(self) -> Node:
         return root_node(self.system)

@@ -40,7 +40,7 @@ def _loss(gains: np.ndarray, word: np.ndarray) -> float:
 def _multiples(gains: np.ndarray) -> tuple[np.ndarray, float]:
     """Prefer a unit that divides the gains, such as 0.1: bounds can be rounded down to it."""
     sizes = np.abs(gains)
-    finest = 2.0 ** max(math.frexp(sizes.sum() / MAX_TOTAL_GAIN)[1] + 1, -1074)
+    finest = 2.0 ** max(math.frexp(sizes.sum())[1] + 2 - MAX_TOTAL_GAIN.bit_length(), -1074)
     for unit in sizes.min(where=sizes > 0, initial=1e300).item(), *(10.0**-digits for digits in range(7)):
         if unit >= finest and (np.abs(np.rint(gains / unit) * unit - gains) <= 2**-51 * sizes).all():
             break

@@ -41,10 +41,14 @@ MOST_CLIQUE_POINTS = 4096
 
 CANDIDATES_A_MOVE = 512
 """The most points that local search compares for one move."""
+LOCAL_WORK_A_MILLISECOND = 600_000
+"""Its nominal speed."""
 TABU_MOVES = 3
 """A flipped point stays for from one to this many moves."""
-PATIENCE_MILLISECONDS, LEAST_LOCAL_SHARE = 3, 1 / 6
-"""Local search gives up time to the other engines as it goes this long without a better word, down to that share."""
+NEIGHBOURHOOD_DELAY, NEIGHBOURHOOD_STEPS, NEIGHBOURHOOD_GROWTH = 50, 1000, 1.1
+"""The nominal milliseconds before the first neighbourhood, the steps for each, and how fast their size adapts."""
+PATIENCE_MILLISECONDS, LEAST_SHARE = 5, 1 / 8
+"""Those two searches give up time to the others as they go this long without a better word, down to that share."""
 
 MOST_PARITY_POINTS, MOST_INFORMATION_SETS = 2048, 8
 """The limits of the enumeration over information sets, which are found in a dense matrix."""
@@ -53,6 +57,11 @@ MOST_OVERLAP = 10
 
 DIAGRAM_STATES = 2**15, 2**19, 2**23
 """The limits under which a layered graph is tried in turn."""
-STATES_A_MILLISECOND, LAYERS_A_MILLISECOND = 20_000, 15
+STATES_A_MILLISECOND, LAYERS_A_MILLISECOND = 10_000, 15
+"""The nominal speed at which one is built."""
+SAT_DELAY, CLAUSE_CELLS_A_MILLISECOND = 50, 500
+"""The nominal milliseconds before SAT starts, and the speed at which a total is turned into clauses."""
+SMALL_GAIN, WIDE_TOTAL_FACTOR = 4, 8
+"""SAT reasons poorly about a total of gains that average more than this, and is then charged that many times."""
 LISTING_DELAY, BATCH_MILLISECONDS = 300, 10
 """The nominal milliseconds that choosing a listing engine takes, and each batch of its words."""
