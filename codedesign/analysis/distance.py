@@ -119,8 +119,8 @@ def _certified(
     from codedesign_solvers.proofs import check_size
 
     folder = as_folder(path)
-    check_size(code.length, code.system.rows)
     try:
+        check_size(code.length, code.system.rows, budget)
         present = not force and already_certified(folder, code, budget)
     except OutOfTime:
         present = False

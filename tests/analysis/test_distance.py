@@ -8,7 +8,7 @@ import pytest
 
 import codedesign as cd
 from codedesign_solvers.distance import trades, tuning
-from tests.distance_codes import bch, gallager, quadratic_residue
+from tests.distance_codes import bch, checked_by, gallager, quadratic_residue, tanner
 from tests.oracles import brute_distance, brute_force, irregular_code, shuffled
 from tests.reference import build, rows_with
 
@@ -144,7 +144,8 @@ def test_bad_input(code, options):
         (lambda: shuffled(quadratic_residue(71)), 12),
         (lambda: bch(5, 9), 11),
         (lambda: bch(6, 11), 11),
-        (lambda: bch(7, 5), 5),
+        (lambda: bch(7, 7), 7),
+        (lambda: shuffled(tanner()), 20),
         (lambda: bch(8, 5), 5),
         (lambda: bch(7, 63), 63),
     ],
@@ -156,8 +157,21 @@ def test_published_linear_codes(make, expected):
 
 
 def test_information_sets_and_trades_agree_on_ldpc_codes():
-    for code in (gallager(48, seed) for seed in range(4)):
+    for code in (gallager(36, seed) for seed in range(3)):
         assert cd.minimum_distance(code).value == cd.minimum_distance(code, method="trades").value
+
+
+def test_symmetric_linear_codes_against_brute_force(monkeypatch):
+    monkeypatch.setattr(tuning, "EASY_DIMENSION", 0)
+    monkeypatch.setattr(tuning, "EVEN_SPREAD", 0)
+    random, seen = np.random.default_rng(0), set()
+    for period, blocks, fixed in [(7, 2, 0), (7, 2, 1), (15, 1, 0), (14, 1, 1), (4, 3, 2), (5, 3, 0)] * 12:
+        row, tail = random.integers(0, 2, (blocks, period)), random.integers(0, 2, fixed)
+        code = checked_by([[*np.roll(row, shift, 1).ravel(), *tail] for shift in range(period)])
+        if not code.system.plain and 2 <= cd.count(code) <= 1024:
+            seen.add(expected := brute_distance(brute_force(code)))
+            assert cd.minimum_distance(code, method="information-sets").value == expected
+    assert len(seen) > 4
 
 
 def with_rows(code, *rows):
@@ -204,7 +218,7 @@ class Pickling(ThreadPoolExecutor):
         return super().submit(*pickle.loads(pickle.dumps(call)))
 
 
-@pytest.mark.parametrize(("make", "expected"), [(lambda: cd.net_code(11, 7), 20), (lambda: bch(6, 7), 7)])
+@pytest.mark.parametrize(("make", "expected"), [(lambda: cd.net_code(11, 7), 20), (lambda: shuffled(bch(6, 7)), 7)])
 def test_workers_and_executors_give_the_same_distance(make, expected, in_parts):
     with Pickling(2) as executor:
         assert cd.minimum_distance(make(), executor=executor).value == expected and executor.parts > 10

@@ -48,6 +48,12 @@ def test_a_tree_and_its_formula_prove_just_the_true_bounds(make):
                 assert proves(claim) == (claimed == distance), code.constraints
 
 
+@pytest.mark.parametrize("k", ["0mod3", {0, 2}, (1, 2), 1, 2])
+@pytest.mark.parametrize("shape", [(4, 3), (5, 3), (5, 4)])
+def test_the_checker_follows_deep_symmetric_trees(shape, k):
+    assert cases_fault(claim_with_tree(cd.net_code(*shape, k=k), 7), UNLIMITED) is None
+
+
 @pytest.mark.parametrize("code", [cd.net_code(5, 3), cd.net_code(7, 5), cyclic_wide_code(1), cyclic_wide_code(13)])
 def test_no_change_to_a_tree_proves_a_false_bound(code):
     distance, random = cd.minimum_distance(code).value, np.random.default_rng(0)

@@ -53,9 +53,10 @@ def test_other_engines_alone(cases, wide_cases, method):
 def test_splitting_cases_loses_no_trade(monkeypatch):
     def found():
         search = trades.TradeSearch(pose(cd.net_code(5, 3).system, Bracket(), UNLIMITED), UNLIMITED)
+        search.prepare()
         return sorted(sorted(moves.tolist()) for _, moves in search.trades(6) if moves is not None)
 
-    monkeypatch.setattr(tuning, "WORTH_SYMMETRY", np.inf)
+    monkeypatch.setattr(tuning, "SYMMETRIC_LENGTH", 0)
     whole = found()
     monkeypatch.setattr(trade_cases, "SLICE_STEPS", 100)
     monkeypatch.setattr(tuning, "LONGEST_CASE", 1e-9)

@@ -11,7 +11,8 @@ import codedesign as cd
 from codedesign_solvers.core import UNLIMITED, pack
 from codedesign_solvers.distance import split_cases
 from codedesign_solvers.proofs import count_automorphisms, has_distance, has_subcode, least_distance, orbit_numbers
-from tests.oracles import brute_distance, brute_force, irregular_code, shuffled
+from tests.distance_codes import cyclic_wide_code
+from tests.oracles import brute_distance, brute_force, irregular_code, shuffled, wide_code
 
 
 def brute_group(code):
@@ -73,3 +74,9 @@ def test_cliques(seed):
     most = networkx.max_weight_clique(far, weight=None)[1]
     assert has_subcode(pack(words), distance, most, UNLIMITED)
     assert not has_subcode(pack(words), distance, most + 1, UNLIMITED)
+
+
+def test_groups_of_wider_codes():
+    codes = [*map(wide_code, range(60)), *map(cyclic_wide_code, range(30))]
+    orders = [count_automorphisms(code.system, UNLIMITED).order for code in codes]
+    assert orders == [cd.automorphisms(code).order for code in codes] and len(set(orders)) > 8

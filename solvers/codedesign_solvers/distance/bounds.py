@@ -39,12 +39,12 @@ class Bracket:
         distance += -distance % self.step
         if self.upper is not None:
             distance = min(distance, self.upper)
-        if distance > self.lower:
+        if distance > self.lower and not self.no_pair:
             self.lower, self.reason = distance, reason
 
     def exclude_all(self, reason: str) -> None:
         """Record that no pair is closer than the closest offered, or that there is none."""
-        if self.upper is None:
-            self.no_pair, self.reason = True, reason
-        else:
+        if self.upper is not None:
             self.exclude_below(self.upper, reason)
+        elif not self.no_pair:
+            self.no_pair, self.reason = True, reason

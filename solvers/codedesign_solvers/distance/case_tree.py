@@ -10,7 +10,7 @@ from codedesign_solvers.distance.bounds import Bracket
 from codedesign_solvers.distance.problem import Problem
 from codedesign_solvers.distance.trade_cases import SLICE_STEPS, Branching, Image, run_slice, symmetric_cases
 from codedesign_solvers.distance.trade_kernel import FINISHED, FOUND, SETTLED
-from codedesign_solvers.distance.trade_layout import Case, walk_of
+from codedesign_solvers.distance.trade_layout import walk_of
 from codedesign_solvers.distance.trades import TradeSearch
 from codedesign_solvers.structure import Quotient
 
@@ -23,6 +23,7 @@ def split_cases(
     A line is a depth, a move and a reason: a constraint, -1 for a trade, or -2 - i for symmetry i.
     """
     search = TradeSearch(Problem(Quotient(system, np.arange(system.length)), families, Bracket()), budget)
+    search.prepare()
     rows, symmetries = set(system.rows), dict[tuple[int, ...], int]()
 
     def stabiliser(made: tuple[int, ...]) -> np.ndarray:
@@ -31,7 +32,7 @@ def split_cases(
         return generators[[system.plain or all(moved(row, g) in rows for row in rows) for g in generators.tolist()]]
 
     parts, lines, trades = [np.zeros((0, 3), np.int32)], 0, 0
-    for step in symmetric_cases(search.layout, most, stabiliser) if search.has_symmetry else [Case()]:
+    for step in symmetric_cases(search.layout, most, stabiliser):
         if isinstance(step, Branching):
             parts.append(np.array([[len(step.made), step.made[-1], step.constraint]], np.int32))
             budget.check()

@@ -3,176 +3,124 @@
 Two words differ by a word of that code. With a generator matrix that is systematic on an information set, a sum of
 more than w rows has more than w ones there. So once the sums of up to w rows have been seen for each of several
 disjoint sets, every other word has that many ones in each. A set that must borrow columns counts so many fewer.
+
+With symmetry one set does better (Chen): a word that has no image among the sums has more than w ones in every image
+of the set, and on average these hold a word's ones in proportion to the set's share of each orbit.
 """
 
 import itertools
 import math
-from collections.abc import Generator, Iterator
-from contextlib import closing
-from functools import partial
+from collections.abc import Generator
+from fractions import Fraction
 from typing import NamedTuple
 
 import numpy as np
 
-from codedesign_solvers.core import Budget, TooLarge, Work, fingerprint, pack, point_masks, unpack
+from codedesign_solvers.core import Budget, TooLarge, Work, pack, point_masks, unpack
 from codedesign_solvers.distance import tuning
-from codedesign_solvers.distance.problem import Problem, in_turn
-from codedesign_solvers.kernels import kernel, popcount
+from codedesign_solvers.distance.problem import Problem
+from codedesign_solvers.distance.row_sums import lightest_sums
+from codedesign_solvers.groups import IncidenceGraph, orbit_labels
 from codedesign_solvers.structure import ParityEquations
-
-_REASON = "information sets of the parity checks"
-
-Choices = tuple[tuple[int, ...], int]
-"""The sets of rows that begin with these rows, and go on from this one."""
 
 
 class _Systematic(NamedTuple):
     rows: np.ndarray
     redundancy: np.ndarray
     """The rows without the information set."""
-    borrowed: int
+    borrowed: int = 0
+    gain: Fraction = Fraction(1)
+    """What each one in the set adds to the bound."""
 
 
 def by_information_sets(problem: Problem, budget: Budget) -> Work:
     """Settle a linear code. Any other gets a lower bound."""
-    bracket, (system, variable_of) = problem.bracket, problem.quotient
+    bracket, length = problem.bracket, len(problem.quotient.variable_of)
     try:
-        equations = ParityEquations(system, budget)
+        equations = ParityEquations(problem.system, budget)
         word, basis = map(problem.quotient.lifted, (equations.generator[0][None], equations.generator[1]))
     except TooLarge:
         return
     if not equations.solvable or not len(basis):
         bracket.exclude_all("elimination in the parity checks")
         return
-    length, least = len(variable_of), len(variable_of) + 1
     bracket.require_multiple(1 if (np.bitwise_count(basis).sum(axis=1) % 2).any() else 2)
-    matrices = yield from _systematic_matrices(basis, length, budget)
-    seen = [0] * len(matrices)
+    matrices = yield from _for_orbits(basis, _orbits(problem, equations, budget), budget)
+    matrices = matrices or (yield from _for_disjoint_sets(basis, length, budget))
+    least, seen = length + 1, [0] * len(matrices)
     for most, (number, matrix) in itertools.product(range(1, len(basis) + 1), enumerate(matrices)):
         while matrix.borrowed <= most > seen[number]:
             seen[number] += 1
-            for cost, weight, rows in _lightest_sums(problem, matrix.redundancy, seen[number], budget):
-                if weight < least:
-                    least, lightest = weight, np.bitwise_xor.reduce(matrix.rows[rows])[None]
-                    if problem.linear:
-                        bracket.offer(unpack(np.vstack([word, word ^ lightest]), length))
+            for cost, weight, rows in lightest_sums(problem, matrix.redundancy, seen[number], budget):
+                if weight < least and problem.linear:
+                    bracket.offer(unpack(np.vstack([word, word ^ np.bitwise_xor.reduce(matrix.rows[rows])]), length))
+                least = min(least, weight)
                 yield cost
-        unseen = sum(max(0, done + 1 - each.borrowed) for done, each in zip(seen, matrices, strict=True))
-        bracket.exclude_below(least if most == len(basis) else min(least, unseen), _REASON)
+        unseen = sum(max(0, done + 1 - each.borrowed) * each.gain for done, each in zip(seen, matrices, strict=True))
+        bound = least if most == len(basis) else min(least, math.ceil(unseen))
+        bracket.exclude_below(bound, "information sets of the parity checks")
         yield 0
         if bracket.lower >= least:
             return
 
 
-def _systematic_matrices(basis: np.ndarray, length: int, budget: Budget) -> Generator[float, None, list[_Systematic]]:
+def _orbits(problem: Problem, equations: ParityEquations, budget: Budget) -> np.ndarray:
+    """Label the points by their orbits under the constraints' symmetries, and a cyclic shift if the code allows it.
+
+    The checks of a cyclic or extended cyclic code seldom show its shift, since they are only a basis.
+    """
+    length, basis = len(problem.quotient.variable_of), equations.generator[1]
+    if not problem.system.length == length <= tuning.SYMMETRIC_LENGTH or len(basis) <= tuning.EASY_DIMENSION:
+        return np.arange(length)
+    words, checks = unpack(basis, length).astype(np.float32), equations.checks[:, :length].T.astype(np.float32)
+    shifts = np.array([np.roll(np.arange(length), 1), np.append(np.roll(np.arange(length - 1), 1), length - 1)])
+    kept = [not (words[:, shift] @ checks % 2).any() for shift in shifts]
+    return orbit_labels(shifts[kept] if any(kept) else IncidenceGraph(problem.system, budget).generators())
+
+
+def _for_orbits(basis: np.ndarray, orbits: np.ndarray, budget: Budget) -> Generator[float, None, list[_Systematic]]:
+    """Return one matrix, if its information set can be spread evenly enough over the orbits."""
+    sizes, by_orbit = np.bincount(orbits), np.argsort(orbits, kind="stable")
+    if sizes.max() == 1:
+        return []
+    labels = orbits[by_orbit]
+    share = (np.arange(len(orbits)) - np.searchsorted(labels, labels) + 1) / sizes[labels]
+    matrix, pivots = yield from _systematic(basis, by_orbit[np.argsort(share, kind="stable")], budget)
+    gain = min(Fraction(int(sizes[orbit]), int(held)) for orbit, held in enumerate(np.bincount(orbits[pivots])) if held)
+    return [matrix._replace(gain=gain)] if gain * len(basis) >= tuning.EVEN_SPREAD * len(orbits) else []
+
+
+def _for_disjoint_sets(basis: np.ndarray, length: int, budget: Budget) -> Generator[float, None, list[_Systematic]]:
     """Return a matrix for each of some information sets, which overlap as little as a few tries can make them."""
-    limbs, bits = point_masks(length)
-    choices: list[list[_Systematic]] = []
+    best, most = list[_Systematic](), min(tuning.MOST_INFORMATION_SETS, 1 + tuning.MOST_MATRIX_LIMBS // basis.size)
     for seed in range(tuning.COLUMN_ORDERS):
         order, used = np.random.default_rng(seed).permutation(length), np.zeros(length, bool)
-        rows, matrices = basis.copy(), list[_Systematic]()
-        while len(matrices) < tuning.MOST_INFORMATION_SETS:
-            pivots: list[int] = []
-            for point in order[np.argsort(used[order], kind="stable")].tolist():
-                budget.check()
-                holders, rank = np.flatnonzero(rows[:, limbs[point]] & bits[point]), len(pivots)
-                if len(holders) and (last := holders[-1]) >= rank:
-                    rows[holders[:-1]] ^= rows[last]
-                    rows[[rank, last]] = rows[[last, rank]]
-                    pivots.append(point)
-                    if len(pivots) == len(rows):
-                        break
-            yield len(rows) * (0.01 + rows.size / tuning.SUMS_A_MILLISECOND)
-            if (borrowed := int(used[pivots].sum())) == len(rows):
+        matrices: list[_Systematic] = []
+        while len(matrices) < most:
+            matrix, pivots = yield from _systematic(basis, order[np.argsort(used[order], kind="stable")], budget)
+            if used[pivots].all():
                 break
+            matrices.append(matrix._replace(borrowed=int(used[pivots].sum())))
             used[pivots] = True
-            matrices.append(_Systematic(rows.copy(), pack(np.delete(unpack(rows, length), pivots, axis=1)), borrowed))
-        choices.append(matrices)
-        if sum(not matrix.borrowed for matrix in matrices) >= min(length // len(rows), tuning.MOST_INFORMATION_SETS):
+        best = max(best, matrices, key=lambda matrices: [-matrix.borrowed for matrix in matrices])
+        if sum(not matrix.borrowed for matrix in matrices) >= min(length // len(basis), most):
             break
-    return max(choices, key=lambda matrices: [-matrix.borrowed for matrix in matrices])
+    return best
 
 
-def _lightest_sums(
-    problem: Problem, redundancy: np.ndarray, count: int, budget: Budget
-) -> Iterator[tuple[float, int, list[int]]]:
-    """For each part of the sums of `count` rows, yield its time, its least weight and the rows that give it."""
-    long = math.comb(len(redundancy), count) * redundancy.shape[1] > tuning.WORTH_WORKERS * tuning.SUMS_A_MILLISECOND
-    spread, most = (problem.spread, tuning.SUMS_A_PART) if long else (in_turn, tuning.SUMS_A_SLICE)
-    task = f"sums of {count} rows of {fingerprint(redundancy.tobytes())[:16]}"
-    parts, work = _split(((), 0), redundancy.shape, count, most), partial(_search_part, redundancy, count, budget)
-    while batch := list(itertools.islice(parts, tuning.CASES_A_BATCH)):
-        with closing(spread(task, work, batch)) as results:
-            yield from ((share * cost, weight, rows) for share, (cost, weight, rows) in results)
-
-
-def _split(choices: Choices, shape: tuple[int, ...], count: int, most: int) -> Iterator[Choices]:
-    """Split sets of `count` rows into parts whose sums have at most `most` limbs."""
-    (taken, start), (rows, limbs) = choices, shape
-    while count - len(taken) > 1 and math.comb(rows - start, count - len(taken)) * limbs > most:
-        yield from _split(((*taken, start), start + 1), shape, count, most)
-        start += 1
-    if rows - start >= count - len(taken):
-        yield taken, start
-
-
-def _search_part(redundancy: np.ndarray, count: int, budget: Budget, part: Choices) -> tuple[float, int, list[int]]:
-    rows, best, cost = len(redundancy), (math.inf, list[int]()), 0.0
-    tails = np.arange(rows)[:, None]  # all sets of a few rows, in order
-    for size in range(2, count // 2 + 1):
-        if math.comb(rows, size) * redundancy.shape[1] > tuning.TABULATED_LIMBS:
-            break
-        shorter, last = np.nonzero(tails[:, -1:] < np.arange(rows))
-        tails = np.column_stack([tails[shorter], last])
-    for taken, start in _split(part, redundancy.shape, count, tuning.SUMS_A_SLICE):
-        budget.check()
-        tail = tails if tails.shape[1] <= count - len(taken) else np.arange(rows)[:, None]
-        table = np.bitwise_xor.reduce(redundancy[tail.T]).T.copy()
-        head = np.array([*taken, *range(start, start + count - len(taken) - tail.shape[1])], np.int64)
-        table_starts = np.searchsorted(tail[:, 0], np.maximum(np.arange(rows + 1), start))
-        weight, column = _scan_sums(redundancy, table, table_starts, head, len(taken), rows - tail.shape[1])
-        best = min(best, (count + weight, [*head.tolist(), *tail[column].tolist()]))
-        cost += 0.1 + math.comb(rows - start, count - len(taken)) * len(table) / tuning.SUMS_A_MILLISECOND
-    return cost, int(best[0]), best[1]
-
-
-@kernel
-def _scan_sums(
-    rows: np.ndarray, table: np.ndarray, table_starts: np.ndarray, head: np.ndarray, fixed: int, end: int
-) -> tuple[int, int]:
-    """Return the least weight of the rows `head` plus a column of `table`, and that column; leave its rows in `head`.
-
-    The entries of `head` after the first `fixed` run through all rising choices below `end`. A column is a sum of
-    later rows: those that begin at row r or after come from `table_starts[r]` on. Weights are at most the length.
-    """
-    chosen, weights = head.copy(), np.empty(table.shape[1], np.int64)
-    sums = np.zeros((len(head) + 1, len(table)), np.uint64)
-    least, best_column, changed = 2**62, 0, 0
-    while True:
-        for level in range(changed, len(chosen)):
-            for limb in range(len(table)):
-                sums[level + 1, limb] = sums[level, limb] ^ rows[chosen[level], limb]
-        start = table_starts[chosen[-1] + 1 if len(chosen) else 0]
-        width, lightest = table.shape[1] - start, least
-        for index in range(width):
-            weights[index] = 0
-        for limb in range(len(table)):
-            own, others = sums[-1, limb], table[limb, start:]
-            for index in range(width):
-                weights[index] += popcount(own ^ others[index])
-        for index in range(width):
-            lightest = min(lightest, weights[index])
-        if lightest < least:
-            least, best_column = lightest, start
-            while weights[best_column - start] != least:
-                best_column += 1
-            for level in range(len(chosen)):
-                head[level] = chosen[level]
-        changed = len(chosen) - 1
-        while changed >= fixed and chosen[changed] == end - len(chosen) + changed:
-            changed -= 1
-        if changed < fixed:
-            return least, best_column
-        chosen[changed] += 1
-        for level in range(changed + 1, len(chosen)):
-            chosen[level] = chosen[level - 1] + 1
+def _systematic(
+    basis: np.ndarray, order: np.ndarray, budget: Budget
+) -> Generator[float, None, tuple[_Systematic, list[int]]]:
+    """Return the matrix for the first information set in an order of the points, and that set."""
+    (limbs, bits), rows, pivots = point_masks(len(order)), basis.copy(), list[int]()
+    for point in order.tolist():
+        holders, rank = np.flatnonzero(rows[:, limbs[point]] & bits[point]), len(pivots)
+        if len(holders) and (last := holders[-1]) >= rank:
+            rows[holders[:-1]] ^= rows[last]
+            rows[[rank, last]] = rows[[last, rank]]
+            pivots.append(point)
+            if len(pivots) == len(rows):
+                break
+        yield 0.01 + len(holders) * rows.shape[1] / tuning.SUMS_A_MILLISECOND
+    budget.afford(len(rows) * len(order) * 5e-9)
+    return _Systematic(rows, pack(np.delete(unpack(rows, len(order)), pivots, axis=1))), pivots

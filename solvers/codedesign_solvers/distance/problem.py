@@ -66,7 +66,9 @@ def pose(system: System, bracket: Bracket, budget: Budget, counting: bool = True
         budget.afford(8 * system.reading_seconds)
         whole = merged(system)
         system, variable_of = quotient(whole)
-        if counting and system.length < whole.length:  # merging points hides a net or an array
+        if counting and system.contradictory:
+            bracket.exclude_all("a constraint that allows none of its sums")
+        elif counting and system.length < whole.length:  # merging points hides a net or an array
             _plain_part(whole, np.ones(1, int), bracket, budget, counting)
     structure = _plain_part(system, np.bincount(variable_of), bracket, budget, counting)
     wider = () if system.plain else tuple(row for row in system.rows if not isinstance(row, Constraint))

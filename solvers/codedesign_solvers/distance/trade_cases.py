@@ -41,6 +41,8 @@ def symmetric_cases(
     same is true of its orbit under the stabiliser of the moves made.
     """
     covered = np.zeros(2 * len(layout.sizes), bool) if covered is None else covered.copy()
+    if made:
+        covered[[made[-1], made[-1] ^ 1]] = True  # a point moves once
     generators = stabiliser(made) if len(made) < tuning.SYMMETRIC_DEPTH else ()
     case = Case(made, tuple(np.flatnonzero(covered).tolist()))
     if not len(generators):

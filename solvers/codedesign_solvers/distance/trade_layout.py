@@ -52,22 +52,12 @@ def layout_of(system: System, families: list[list[int]], sizes: np.ndarray) -> L
     plain = np.array([isinstance(row, Constraint) for row in system.rows], bool)
     capacity = np.where(plain, np.minimum(allowed.high, lengths - allowed.low), _NEVER)
 
-    pencils = length if length <= SYMMETRIC_LENGTH and lengths[plain] @ lengths[plain] <= 2 * length**2 else 0
-    family_of, member = np.full(count, len(families)), np.full((len(families) + pencils, length), count, np.int32)
+    family_of, member = np.full(count, len(families)), np.full((len(families), length), count, np.int32)
     for number, family in enumerate(families):
         family_of[family] = number
     holder = np.repeat(np.arange(count), lengths)
     placed = family_of[holder] < len(families)
     member[family_of[holder[placed]], points[placed]] = holder[placed]
-    has_pencil = np.zeros(length, bool)
-    if pencils:
-        through = member[len(families) :]
-        for size in set(lengths[plain].tolist()):
-            indices = np.flatnonzero(plain & (lengths == size))
-            lines = points[starts[indices, None] + np.arange(size)]
-            through[lines[:, :, None], lines[:, None]] = indices[:, None, None]
-        neighbours = np.bincount(points, ((lengths - 1) * plain)[holder], length)
-        has_pencil = (through < count).sum(axis=1) == neighbours + 1
     return Layout(
         point_starts=starts,
         points=points,
@@ -81,13 +71,29 @@ def layout_of(system: System, families: list[list[int]], sizes: np.ndarray) -> L
         capacity=capacity,
         family=family_of,
         member=member,
-        has_pencil=has_pencil,
+        has_pencil=np.zeros(length, bool),
         sizes=sizes,
         least_size=int(sizes.min()),
         families=len(families),
         balanced=any(lengths[family].sum() == length and not span[family].any() for family in families),
         wide=not system.plain,
     )
+
+
+def with_pencils(layout: Layout) -> Layout:
+    """Add the table of the constraint through each two points, unless it would be large or few points have a pencil."""
+    length, count, starts = len(layout.sizes), len(layout.span), layout.point_starts
+    lengths = np.diff(starts) * (layout.capacity < _NEVER)
+    if length > SYMMETRIC_LENGTH or lengths @ lengths > 2 * length**2:
+        return layout
+    through = np.full((length, length), count, np.int32)
+    for size in set(lengths.tolist()):
+        indices = np.flatnonzero(lengths == size)
+        lines = layout.points[starts[indices, None] + np.arange(size)]
+        through[lines[:, :, None], lines[:, None]] = indices[:, None, None]
+    neighbours = np.bincount(layout.points, np.repeat(np.maximum(lengths - 1, 0), np.diff(starts)), length)
+    has_pencil = (through < count).sum(axis=1) == neighbours + 1
+    return layout._replace(member=np.vstack([layout.member, through]), has_pencil=has_pencil)
 
 
 class Case(NamedTuple):

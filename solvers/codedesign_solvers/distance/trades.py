@@ -11,7 +11,7 @@ from codedesign_solvers.distance import tuning
 from codedesign_solvers.distance.extension import extend
 from codedesign_solvers.distance.problem import Problem, in_turn
 from codedesign_solvers.distance.trade_cases import Branching, search_case, symmetric_cases
-from codedesign_solvers.distance.trade_layout import Case, layout_of
+from codedesign_solvers.distance.trade_layout import Case, layout_of, with_pencils
 from codedesign_solvers.groups import IncidenceGraph
 
 Step = tuple[float, np.ndarray | None]
@@ -25,34 +25,38 @@ class TradeSearch:
         self._problem, self._budget = problem, budget
         self.layout = layout_of(problem.system, problem.families, problem.quotient.sizes)
         self._stabilisers: dict[tuple[int, ...], np.ndarray] = {}
-        self.used_symmetry = False
+        self._prepared = self.used_symmetry = False
 
     def trades(self, size: int) -> Iterator[Step]:
         """If the minimum distance is `size`, the difference of some closest pair is among the trades yielded."""
-        if not self.used_symmetry:
+        if not self._prepared:
             spent = 0.0
             for step in self._search(iter([Case()]), size):
                 yield step
-                spent += step[0] + (step[1] is not None)
-                if spent > tuning.WORTH_SYMMETRY and self.has_symmetry:
+                if (spent := spent + step[0] + (step[1] is not None)) > tuning.WORTH_SYMMETRY:
                     break
             else:
                 return
-        self.used_symmetry = True
+            self.prepare()
         steps = symmetric_cases(self.layout, size, self.stabiliser)
         yield from self._search((step for step in steps if isinstance(step, Case | Branching)), size)
+
+    def prepare(self) -> None:
+        """Find the pencils, and whether there is symmetry.
+
+        Only this first question is held to the budget, which takes a worker process; stabilisers are easier.
+        """
+        system, self.layout, self._prepared = self._problem.system, with_pencils(self.layout), True
+        if system.length <= tuning.SYMMETRIC_LENGTH:
+            self.used_symmetry = IncidenceGraph(system, self._budget).order(self.layout.sizes) > 1
 
     @cached_property
     def _graph(self) -> IncidenceGraph:
         return IncidenceGraph(self._problem.system)
 
-    @cached_property
-    def has_symmetry(self) -> bool:
-        """Only this first question is held to the budget, which takes a worker process; stabilisers are easier."""
-        system, sizes = self._problem.system, self.layout.sizes
-        return system.length <= tuning.SYMMETRIC_LENGTH and IncidenceGraph(system, self._budget).order(sizes) > 1
-
     def stabiliser(self, made: tuple[int, ...]) -> np.ndarray:
+        if not self.used_symmetry:
+            return np.zeros((0, len(self.layout.sizes)), np.int64)
         if made not in self._stabilisers:
             colours = 3 * self.layout.sizes
             colours[[move >> 1 for move in made]] += np.array([1 + (move & 1) for move in made], int)

@@ -14,7 +14,7 @@ TRADE_SLICE = 2.0  # between looks at the budget, and the least time that a case
 LONGEST_CASE = 1000.0  # a case that takes longer is split
 CASES_A_BATCH = 256  # handed to the workers at once; a case gets this fraction of the time spent so far
 WORTH_WORKERS = 200.0  # a size that has taken so long goes on in batches
-WORTH_SYMMETRY = 2.0  # an easier search is over before the group could be found
+WORTH_SYMMETRY = 2.0  # an easier search is over before the group and the pencils could be found
 SYMMETRIC_DEPTH = 4  # deeper, finding a stabiliser costs more than it saves
 SYMMETRIC_LENGTH = 1024  # past this, BLISS and the table of pencils take longer than the searches that they shorten
 STABILISER_COST = 0.25
@@ -28,7 +28,9 @@ MOST_OPEN_CASES = 2000  # trades that are left to SAT
 SUMS_A_MILLISECOND = 2_000_000  # of rows, times their limbs
 SUMS_A_SLICE, SUMS_A_PART = 2 * 10**7, 10**9  # between looks at the budget, and for one worker
 TABULATED_LIMBS = 2**16  # sums of the last few rows are looked up in a table of this size
-MOST_INFORMATION_SETS = 256  # each is a copy of the generator matrix
+MOST_INFORMATION_SETS, MOST_MATRIX_LIMBS = 256, 2**24  # each set has a copy of the generator matrix
+EASY_DIMENSION = 24  # up to here no symmetry is sought
+EVEN_SPREAD = 0.9  # one set with symmetry must give this much of the bound of a transitive group
 COLUMN_ORDERS = 8  # tried in the hope of more disjoint information sets
 
 # Tabu search

@@ -19,7 +19,7 @@ from codedesign_solvers.core import Budget, Constraint, System, progress
 from codedesign_solvers.kernels import inline, kernel
 from codedesign_solvers.proofs.claim import OPEN, Claim
 
-_LINES_A_SLICE = 2000
+_POINTS_A_SLICE = 50_000
 _FAULTS = (None, "is out of place", "ends a case with a branch missing", "rests on a symmetry that does not apply")
 _SOUND, _MISPLACED, _INCOMPLETE, _ASYMMETRIC = range(4)
 
@@ -74,10 +74,11 @@ def cases_fault(claim: Claim, budget: Budget) -> str | None:
     shapes = 3, (length + 1, 3), moves, moves, moves, count, (count, 2), (len(claim.families) + 1, 2)
     state = _State(*(np.zeros(shape, np.int64) for shape in shapes))
     lines = np.vstack([lines, np.zeros((1, 3), np.int64)])  # depth 0 ends every case
+    step = 1 + _POINTS_A_SLICE // max([1, *(len(row.points) for row in claim.constraints)])
     with progress("Checking the cases", len(lines)) as advance:
-        for start in range(0, len(lines), _LINES_A_SLICE):
+        for start in range(0, len(lines), step):
             budget.check()
-            fault, line = _follow(facts, state, lines[start : start + _LINES_A_SLICE])
+            fault, line = _follow(facts, state, lines[start : start + step])
             if fault:
                 return f"line {start + line + 1:,} of the tree of cases {_FAULTS[fault]}"
             advance(line)

@@ -26,7 +26,7 @@ class Encoding:
         if claim.information_sets is not None or cases == []:  # no counterexample is left
             self.variables, self.clauses = 1, [[1], [-1]]
             return
-        check_size(claim.length, claim.constraints)
+        check_size(claim.length, claim.constraints, budget)
         self._plain = plain = [row for row in claim.constraints if isinstance(row, Constraint)]
         self._lightest = max((sum(plain[i].low for i in cover) for cover in claim.covers), default=0)
         self._heaviest = min((sum(plain[i].high for i in cover) for cover in claim.covers), default=claim.length)
@@ -114,7 +114,7 @@ class Encoding:
 
     def _weighted(self, word: list[int], row: Row) -> None:
         """Give each partial sum a variable, which says that the later points complete it to an allowed sum."""
-        [true], layers, step = self._fresh(1), partial_sums(row, MAX_COUNTER_CELLS), modulus(row)
+        [true], layers, step = self._fresh(1), partial_sums(row, MAX_COUNTER_CELLS, self._budget), modulus(row)
         names = [
             {total: {None: 0, True: true, False: -true}[fate] or self._fresh(1)[0] for total, fate in layer.items()}
             for layer in layers
@@ -163,12 +163,15 @@ class Encoding:
                 differed = [-equal]
 
 
-def partial_sums(row: Row, most: int) -> list[dict[int, bool | None]]:
+def partial_sums(row: Row, most: int, budget: Budget) -> list[dict[int, bool | None]]:
     """Return the sums or residues of the first 0, 1, 2... points, each with its fate where that is sure."""
     (least, greatest), step, sums = row.reach, modulus(row), row.sums
     layers: list[dict[int, bool | None]] = []
     totals = [0]
     for weight in *row.weights, 0:
+        if (most := most - len(totals)) < 0:
+            raise _too_large("more")
+        budget.check()
         layers.append({})
         for total in totals:
             if step:
@@ -176,19 +179,17 @@ def partial_sums(row: Row, most: int) -> list[dict[int, bool | None]]:
             else:
                 allowed = bisect_right(sums, total + greatest) - bisect_left(sums, total + least)
                 layers[-1][total] = None if 0 < allowed <= greatest - least else allowed > 0
-        if (most := most - len(totals)) < 0:
-            raise _too_large("more")
         after = (total + gain for total, fate in layers[-1].items() if fate is None for gain in (0, weight))
         totals = sorted({total % step if step else total for total in after})
         least, greatest = least - min(weight, 0), greatest - max(weight, 0)
     return layers
 
 
-def check_size(length: int, constraints: Sequence[Row]) -> None:
+def check_size(length: int, constraints: Sequence[Row], budget: Budget) -> None:
     cells = length + sum(len(row.points) * (row.high + 1) for row in constraints if isinstance(row, Constraint))
     for row in constraints:
         if not isinstance(row, Constraint):
-            cells += sum(map(len, partial_sums(row, MAX_COUNTER_CELLS - cells)))
+            cells += sum(map(len, partial_sums(row, MAX_COUNTER_CELLS - cells, budget)))
     if cells > MAX_COUNTER_CELLS:
         raise _too_large(f"{cells:,}")
 

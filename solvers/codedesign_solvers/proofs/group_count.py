@@ -7,12 +7,13 @@ exact, where Schreier-Sims on given generators would show only a lower bound.
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import numpy as np
 
-from codedesign_solvers.core import Budget, Ragged, System, TooLarge
+from codedesign_solvers.core import Budget, Ragged, System, TooLarge, sums_text
+from codedesign_solvers.groups import comparable
 from codedesign_solvers.kernels import inline, kernel
 from codedesign_solvers.proofs.tuning import MOST_BASE_POINTS, MOST_REFINEMENTS, STEPS_A_REFINEMENT
 
@@ -24,18 +25,21 @@ class CountedGroup(NamedTuple):
 
 def count_automorphisms(system: System, budget: Budget, word: np.ndarray | None = None) -> CountedGroup:
     """Return the permutations that keep the set of constraints, and `word` too. The budget may limit `steps`."""
-    system = system.distinct()
+    system, kinds = comparable(system), dict[object, int]()
+    terms: list[list[tuple[int, int]]] = [[] for _ in range(system.length)]
+    for index, row in enumerate(system.rows):
+        for point, weight in zip(row.points, row.weights, strict=True):
+            terms[point].append((index, weight))
     alike = defaultdict(list)  # points that nothing tells apart are searched as one
-    for point, holders in enumerate(system.through):
-        alike[holders, 0 if word is None else int(word[point])].append(point)
+    for point, holders in enumerate(terms):
+        alike[tuple(holders), 0 if word is None else int(word[point])].append(point)
     twins = list(alike.values())
     budget.spend("steps", 8 * system.length * sum(len(points) > 1 for points in twins))
-    members: list[list[int]] = [[] for _ in system.constraints]
-    for number, (holders, _) in enumerate(alike):
-        for holder in holders:
-            members[holder].append(number)
-    kinds: dict[object, int] = {}
-    labels = [kinds.setdefault(constraint[1:], len(kinds)) for constraint in system.constraints]
+    members: list[dict[int, int]] = [{} for _ in system.rows]
+    for number, (held_by, _) in enumerate(alike):
+        for holder, weight in held_by:
+            members[holder][number] = weight
+    labels = [kinds.setdefault(sums_text(row), len(kinds)) for row in system.rows]
     colours = np.array([2 * len(points) + bit for (_, bit), points in alike.items()], np.uint64)
     order, moves = _Search(members, labels, colours, budget).count()
 
@@ -52,10 +56,11 @@ def count_automorphisms(system: System, budget: Budget, word: np.ndarray | None 
 
 
 class _Search:
-    def __init__(self, members: list[list[int]], labels: list[int], colours: np.ndarray, budget: Budget) -> None:
+    def __init__(self, members: list[dict[int, int]], labels: list[int], colours: np.ndarray, budget: Budget) -> None:
         self._members, self._labels, self._given, self._budget = members, labels, colours, budget
-        self._arrays = *Ragged.of(members), np.array(labels, np.uint64)
-        self._constraints = set(zip(labels, map(frozenset, members), strict=True))
+        factors = (2 * Ragged.of([list(weights.values()) for weights in members]).items - 1).astype(np.uint64)
+        self._arrays = *Ragged.of(list(map(list, members))), factors, np.array(labels, np.uint64)
+        self._constraints = set(self._moved(lambda point: point))
         self._base: list[int] = []
         self._path = [self._refined(colours)]
         """The colours once the first 0, 1, 2... points of the base are told apart."""
@@ -100,11 +105,13 @@ class _Search:
             return
         move = np.argsort(colours)[np.argsort(np.argsort(self._path[-1]))]
         self._budget.spend("steps", 20 * len(self._arrays[1]))
-        image_of = move.tolist().__getitem__
-        moved = zip(self._labels, (frozenset(map(image_of, points)) for points in self._members), strict=True)
         kept = move[self._base].tolist() == images and np.array_equal(self._given[move], self._given)
-        if kept and self._constraints.issuperset(moved):
+        if kept and self._constraints.issuperset(self._moved(move.tolist().__getitem__)):
             yield move
+
+    def _moved(self, image_of: Callable[[int], int]) -> Iterator[tuple[int, frozenset]]:
+        for label, weights in zip(self._labels, self._members, strict=True):
+            yield label, frozenset(zip(map(image_of, weights), weights.values(), strict=True))
 
     def _refined(self, colours: np.ndarray, point: int = -1) -> np.ndarray:
         colours = colours.copy()
@@ -121,11 +128,13 @@ def _scrambled(value: np.uint64) -> np.uint64:
 
 
 @kernel
-def _refine(colours: np.ndarray, point: int, starts: np.ndarray, members: np.ndarray, labels: np.ndarray) -> int:
+def _refine(
+    colours: np.ndarray, point: int, starts: np.ndarray, members: np.ndarray, factors: np.ndarray, labels: np.ndarray
+) -> int:
     """Give `point` a colour of its own, then mix neighbours' colours in until no class splits. Return the rounds.
 
     Nothing depends on how points are numbered, so an automorphism keeps the colours, and pruning by them is sound.
-    Colours are hashes that wrap modulo 2⁶⁴ by design: a collision only prunes less.
+    Colours are hashes that wrap modulo 2⁶⁴ by design: a collision only prunes less. `factors` stand for the weights.
     """
     if point >= 0:
         colours[point] = _scrambled(~colours[point])
@@ -135,10 +144,10 @@ def _refine(colours: np.ndarray, point: int, starts: np.ndarray, members: np.nda
         for constraint in range(len(labels)):
             total = labels[constraint]
             for place in range(starts[constraint], starts[constraint + 1]):
-                total += colours[members[place]]
+                total += colours[members[place]] * factors[place]
             total = _scrambled(total)
             for place in range(starts[constraint], starts[constraint + 1]):
-                around[members[place]] += total
+                around[members[place]] += total * factors[place]
         for each in range(len(colours)):
             colours[each] = _scrambled(_scrambled(colours[each]) + around[each])
         ordered = np.sort(colours)

@@ -54,7 +54,7 @@ def short_equations(claim: Claim, last: list[int], budget: Budget) -> list[list[
         multiples = [(index, times) for index, times in zip(exact, row, strict=True) if times]
         with suppress(TooLarge):
             if (equation := claim.equation(multiples)).points or 0 not in equation.sums:
-                partial_sums(equation, tuning.MOST_EQUATION_NODES)
+                partial_sums(equation, tuning.MOST_EQUATION_NODES, budget)
                 equations.append(multiples)
     return equations
 

@@ -53,7 +53,7 @@ def _settle(
     system: System, words: list[list[int]], at_least: int | None, budget: Budget, split: Splitter
 ) -> Proof | np.ndarray:
     """Interleave the ways to a proof."""
-    check_size(system.length, system.rows)
+    check_size(system.length, system.rows, budget)
     rows = in_order(set(system.rows))
     structure = find_structure(System(system.length, tuple(row for row in rows if isinstance(row, Constraint))), budget)
     claim = Claim(system.length, rows, words, [], structure.covers, at_least)
