@@ -96,7 +96,7 @@ OPTIMISERS: EngineTable[Problem, Work] = EngineTable(
         "listing",
         "any constraints",
         by_listing,
-        cost=lambda p: 1e6 * tuning.LISTING_DELAY * (1 if p.system.exact else 100),
+        cost=lambda p: (1e6 * tuning.LISTING_DELAY + 2e10 * p.system.reading_seconds) * (1 if p.system.exact else 100),
     ),
 )
 

@@ -10,7 +10,13 @@ from codedesign_solvers.core import GOLDEN_RATIO, TooLarge, Work
 from codedesign_solvers.groups import IncidenceGraph, orbit_labels
 from codedesign_solvers.optimum.problem import Problem
 from codedesign_solvers.optimum.propagation import FREE
-from codedesign_solvers.optimum.tuning import MOST_SYMMETRIC_LEVELS, PROBE_MILLISECONDS, REFINEMENTS
+from codedesign_solvers.optimum.tuning import (
+    FIRST_PROBE_FACTOR,
+    MOST_SYMMETRIC_LEVELS,
+    PROBE_MILLISECONDS,
+    REFINEMENTS,
+    VERTICES_A_MILLISECOND,
+)
 
 Search = Callable[[np.ndarray], Work]
 """Offers every solution that is wanted among those with these values, which are closed under propagation."""
@@ -22,7 +28,8 @@ class Orbits:
     def __init__(self, problem: Problem) -> None:
         self._problem, self._colours = problem, np.unique(problem.gains, return_inverse=True)[1]
         self._node = problem.root.copy(problem.root.lower.copy(), problem.root.upper.copy())
-        self._cost = 0.2 + 300 * problem.system.reading_seconds
+        vertices = problem.system.length + len(problem.system.rows)
+        self._cost = 0.2 + 300 * problem.system.reading_seconds + (vertices / VERTICES_A_MILLISECOND) ** 2
         self._labels = functools.lru_cache(2**22 // problem.system.length)(self._find_labels)
 
     def exhaust(self, search: Search) -> Work:
@@ -39,7 +46,8 @@ class Orbits:
         if (values := self._node.forced(assumed)) is None:
             return
         with contextlib.closing(search(values)) as work:
-            if (yield from ends_within(work, max(PROBE_MILLISECONDS, self._cost) * (1 if chosen else 3))):
+            probe = max(PROBE_MILLISECONDS, self._cost) * (1 if chosen else FIRST_PROBE_FACTOR)
+            if (yield from ends_within(work, probe)):
                 return
             labels = self._labels(chosen)
             yield self._cost

@@ -9,7 +9,7 @@ from codedesign_solvers.optimum import tuning
 from codedesign_solvers.optimum.branching import EXHAUSTED, IMPROVED, Trees, descend, start
 from codedesign_solvers.optimum.orbits import Orbits
 from codedesign_solvers.optimum.problem import Problem
-from codedesign_solvers.optimum.propagation import assume
+from codedesign_solvers.optimum.propagation import FREE, assume
 
 _ALMOST_ONE = 0.999
 """Totals are whole, so a bound must be this far above one to promise a greater one."""
@@ -46,11 +46,14 @@ class TreeSearch:
         self._direction, self._word = np.random.default_rng(0).uniform(-1, 1, length), np.zeros(length, np.uint8)
         self.step_milliseconds = trees.step_cost / tuning.WORK_A_MILLISECOND
         self._largest = max(1, np.abs(self._gains).max())
+        assume(self._tree.node, np.full(length, FREE, np.int8))
+        self._forced_at_root = int(self._tree.node.cursor["assumed"][0])
         self.floor, self.has_branched = problem.wanted, False
 
     def below(self, values: np.ndarray) -> Work:
         """Search among those with these values, or anything where they are `FREE`."""
-        problem, tree, state = self._problem, self._tree, self._tree.states[0]
+        problem, tree = self._problem, self._tree
+        state, cursor = tree.states[0], tree.node.cursor[0]
         if not assume(tree.node, values):
             return
         start(tree, -math.inf, _ALMOST_ONE, math.inf)
@@ -63,8 +66,7 @@ class TreeSearch:
             outcome = descend(tree, self._gains, self._direction, self._word, until)
             if outcome == IMPROVED:
                 problem.offer(self._word)
-            if not self.has_branched and state["root_bound"] < problem.bound and (values < 0).all():
+            if cursor["assumed"] == self._forced_at_root and state["root_bound"] < problem.bound:
                 problem.limit(math.floor(state["root_bound"]), "branching")
-            cursor = tree.node.cursor[0]
             self.has_branched |= bool(cursor["depth"] > cursor["assumed"])
             yield 0.03 + (int(state["steps"]) - before) * self.step_milliseconds

@@ -29,8 +29,10 @@ FIRST_STRIDE = 1 / 16
 PASS_GROWTH = 4
 """The stride doubles after a pass that cost less than this many times the one before."""
 
-PROBE_MILLISECONDS = 1.0
-"""How long a node is searched before its symmetry is asked for."""
+PROBE_MILLISECONDS, FIRST_PROBE_FACTOR = 1.0, 4
+"""How long a node is at least searched before its symmetry is asked for, and how many times longer the root is."""
+VERTICES_A_MILLISECOND = 800
+"""The graph whose automorphisms take a millisecond. Larger ones are charged by the square of their size."""
 MOST_SYMMETRIC_LEVELS = 200
 """How deep the branching on orbits may go. Each level is a Python frame."""
 REFINEMENTS = 4
