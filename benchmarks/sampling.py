@@ -1,7 +1,7 @@
 """A code for each sampler, which the chooser picks by itself."""
 
-import time
 from collections.abc import Iterator
+from functools import partial
 
 import codedesign as cd
 from benchmarks.harness import cpu_seconds, print_table
@@ -14,10 +14,9 @@ def samplers() -> Iterator[tuple[object, ...]]:
         ("hypercube:6x6x6", True, 300),
         ("net:9:3", False, 30),
     ]:
-        started = time.process_time()
-        sampler = cd.Sampler(code, approximate=approximate)
-        prepared = time.process_time() - started
-        seconds = cpu_seconds(lambda sampler=sampler, count=count: sampler.sample(count, seed=1), repeats=1)
+        prepare = partial(cd.Sampler, code, approximate=approximate)
+        prepared, sampler = cpu_seconds(prepare, repeats=1), prepare()
+        seconds = cpu_seconds(partial(sampler.sample, count, seed=1), repeats=1)
         yield code, sampler.method, prepared, count / seconds
 
 
