@@ -1,4 +1,4 @@
-"""Entries that the first release wrote open whole, and verify."""
+"""Entries of each version open whole, and verify."""
 
 import json
 import math
@@ -10,7 +10,8 @@ import codedesign as cd
 from codedesign.catalog.checks import case
 
 FOLDER = Path(__file__).parents[1] / "stored" / "full-entries-v1"
-FILES = sorted(FOLDER.glob("*.entry.json"))
+WIDER = FOLDER.with_name("entries-v2")
+FILES = sorted([*FOLDER.glob("*.entry.json"), *WIDER.glob("*.entry.json")])
 
 
 def test_together_they_fill_every_field():
@@ -20,8 +21,22 @@ def test_together_they_fill_every_field():
 
 @pytest.mark.parametrize("file", FILES, ids=lambda file: file.name)
 def test_nothing_is_lost_on_opening(file):
-    stored, opened = json.loads(file.read_text()), cd.read_entry(file).document()
-    assert all(opened[field] == stored[field] for field in stored.keys() - {"version", "checksums"})
+    assert cd.read_entry(file).to_json() == file.read_text()
+
+
+def test_version_2_has_each_kind_of_constraint():
+    constraints = [
+        ({0: 2, 1: 1, 5: -3}, 0),
+        ([0, 1, 2, 3], {0, 2, 3}),
+        (range(12), cd.modulo(3, remainder=1)),
+        ([4, 6, 7, 8], "even"),
+        ({2: 2**59, 6: -5, 9: 1}, (-4, None)),
+        (dict.fromkeys(range(4, 12), 2), range(2, 11, 2)),
+        ([9, 10, 11], {0, 3}),
+        ([3, 4, 7], (1, 2)),
+    ]
+    entry = cd.read_entry(WIDER)
+    assert entry.version == 2 and entry.code == cd.ConstraintCode(12, constraints)
 
 
 def test_a_count_in_hexadecimal_opens_as_a_number():
@@ -29,8 +44,9 @@ def test_a_count_in_hexadecimal_opens_as_a_number():
     assert entry.group_order == math.factorial(1500)
 
 
-def test_they_verify(monkeypatch):
+@pytest.mark.parametrize("folder", [FOLDER, WIDER], ids=lambda folder: folder.name)
+def test_they_verify(folder, monkeypatch):
     monkeypatch.setattr(case, "_SECONDS_TO_TRY", 1)  # two of them cannot be counted in any short time
-    result = cd.verify(FOLDER, workers=1)
+    result = cd.verify(folder, workers=1)
     assert result.ok, result
     assert {each.claim for each in result.unchecked} <= {"size estimate"}  # a busy machine may not get to a new one
