@@ -63,7 +63,9 @@ def read_alist(reading: Reading) -> list[Blocks]:
             raise source.error(f"the list of row {index} disagrees with the lists of the columns", line)
     if extra := next((number for number in numbers if number[1]), None):
         raise source.error("numbers go on after the last row of the alist", extra[0])
-    matrix = matrix._replace(numbering="the columns", bounds=_noted_bounds(source, rows), needs_k=PARITY_CHECKS)
+    matrix = matrix._replace(
+        numbering="which are the columns", bounds=_noted_bounds(source, rows), needs_k=PARITY_CHECKS
+    )
     return [matrix.with_points_as(reading.points)]
 
 

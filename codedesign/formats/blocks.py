@@ -25,7 +25,7 @@ def read_blocks(reading: Reading) -> list[Blocks]:
 
 def read_compact(reading: Reading) -> list[Blocks]:
     """Each cell is a block, and each of its characters a point: 012 034 056."""
-    return _read(reading, lambda _, rows: [row._replace(cells=list(cell)) for row in rows for cell in row.cells])
+    return _read(reading, lambda _, rows: [row._replace(cells=list(c)) for row in rows for c in row.cells or [""]])
 
 
 def read_numbered(reading: Reading) -> list[Blocks]:

@@ -29,7 +29,7 @@ def _bare_rows(text: str) -> list[Row]:
 
 
 def _are_named(rows: list[Row], prefix: str) -> bool:
-    firsts = (row.cells[0].lower() for row in rows)
+    firsts = (row.cells[0].lower() for row in rows if row.cells)
     are_words = [first.startswith(prefix) and _DIGITS.fullmatch(first) is not None for first in firsts]
     return all(len(row.cells) == 2 for row in rows) and 2 * sum(are_words) < len(rows)
 
@@ -56,7 +56,7 @@ def read_hexadecimal(reading: Reading) -> list[Codebook]:
         source.notes.clear()
         for title in takewhile(lambda row: rows and row.line < rows[0].line, plain_rows(source.head)):
             source.note(f"skipped line {title.line} as a title")
-    if others or not rows:
+    if others or not rows or not all(row.cells for row in rows):
         raise source.error("it does not hold one list of words")
     is_named = _are_named(rows, prefix)
     runs = [(row.line, token) for row in rows for token in (row.cells[1:] if is_named else row.tokens)]

@@ -28,7 +28,7 @@ class Blocks(NamedTuple):
         for index, block in enumerate(self.blocks):
             for point in block:
                 through[point].append(index)
-        return Blocks(len(self.blocks), through, numbering="the rows", needs_k=self.needs_k)
+        return Blocks(len(self.blocks), through, numbering="which are the rows", needs_k=self.needs_k)
 
     def captioned(self, captions: Iterable[str]) -> "Blocks":
         """Return these, without a default k if their file calls them parity checks."""

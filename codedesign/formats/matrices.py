@@ -81,7 +81,7 @@ def oriented(reading: Reading, by_rows: Blocks, rows_are_points: bool = False) -
             f"points on either axis; for a matrix give {option('points', 'rows', 'columns')}, "
             "and for a codebook --form codebook (read_codebook)"
         )
-    design = by_rows._replace(numbering="the columns").with_points_as(points)
+    design = by_rows._replace(numbering="which are the columns").with_points_as(points)
     check_size(design.length, len(design.blocks))
     return design
 

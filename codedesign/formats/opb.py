@@ -98,7 +98,7 @@ def _rows(source: Source, read: Iterator[tuple[Statement, Comparison]], length: 
 def _with_ends(comparison: Comparison, before: dict[int, int]) -> tuple[dict[int, int], Ends]:
     """Change every sign if that makes the weights 1, or those of the statement before."""
     weights, relation, bound = comparison
-    if -1 in weights.values() or weights.keys() == before.keys():
+    if weights.keys() == before.keys() or -1 in weights.values():
         negated = {point: -weight for point, weight in weights.items()}
         if weights and (negated == before or set(weights.values()) == {-1}):
             weights, relation, bound = negated, {">=": "<=", "<=": ">=", "=": "="}[relation], -bound
@@ -106,8 +106,10 @@ def _with_ends(comparison: Comparison, before: dict[int, int]) -> tuple[dict[int
 
 
 def _row(source: Source, weights: dict[int, int], k: K, line: int) -> Row:
-    if isinstance(k, tuple) and set(weights.values()) == {1} and (sums := sums_of(k, 0, len(weights))):
-        return Constraint(tuple(sorted(weights)), sums[0], sums[-1])  # the commonest kind, built quickly
+    if isinstance(k, tuple) and set(weights.values()) == {1}:  # the commonest kind, built quickly
+        low, high = max(k[0] or 0, 0), len(weights) if k[1] is None else min(k[1], len(weights))
+        if low <= high:
+            return Constraint(tuple(sorted(weights)), low, high)
     span = sum(map(abs, weights.values()))
     if span > MAX_TOTAL_WEIGHT:
         raise TooLarge(str(source.error("the sizes of these coefficients add up to more than 2**60", line)))

@@ -15,7 +15,7 @@ _RELATION = re.compile(r"([<>]?=) ?([+-]?[0-9]{1,40})")
 _VARIABLE = re.compile(r"[A-Za-z_][\w.\[\]]*")
 _NUMBERED = re.compile(r"[xX]([1-9][0-9]{0,8})")
 _TERM = re.compile(rf" ?([+-]?) ?(?:([0-9]{{1,40}}) ?\*? ?)?(~?)({_VARIABLE.pattern}) ?")
-_STRICT_TERMS = re.compile(r"(?:[+-]?[0-9]{1,40} x[0-9]+ )+")
+_STRICT_TERMS = re.compile(r"(?:[+-]?+[0-9]{1,40}+ x[0-9]++ )++")
 _PART_OF_A_STATEMENT = re.compile(r"(?<!\w)x[0-9]|[<>]=|;|m(?:in|ax):|(?<!\S)[-+][0-9]", re.IGNORECASE)
 _SUMS_NOTE = re.compile(r"\s*\* *allowed sums:(.*)", re.IGNORECASE)
 
@@ -55,7 +55,9 @@ def statements_in(source: Source) -> Iterator[Statement]:
 
 def numbered_variables(source: Source, statements: list[Statement], declared: int | None) -> dict[str, int]:
     """Number the variables from 0: all are x1, x2 and so on, or none is, and they go by their names."""
-    bodies = [statement.text[4 * statement.is_objective :] for statement in statements]
+    bodies = [statement.text for statement in statements]
+    if statements and statements[0].is_objective:
+        bodies[0] = bodies[0][4:]
     names = dict.fromkeys(_VARIABLE.findall(" ".join(dict.fromkeys(" ".join(bodies).split()))))
     numbers = {name: int(match[1]) - 1 for name in names if (match := _NUMBERED.fullmatch(name))}
     if names and not numbers:

@@ -46,6 +46,8 @@ def numbered_blocks(reading: Reading, rows: list[Row], stated: Stated, points: l
         )
     base = int(0 not in used) if base is None else base
     if length is None:
+        if not used:
+            raise source.error(f"its lists are all empty; give {option('length', 'N')} if that is meant")
         length = highest + 1 - base
         if stated.get("perhaps points", 0) > length and not are_points:
             lengths = option("length", stated["perhaps points"], length)

@@ -44,4 +44,8 @@ def read_shifts(reading: Reading) -> list[Blocks]:
         for _, shifts in rows
         for offset in range(size)
     ]
-    return [Blocks(width * size, blocks, numbering="the columns", needs_k=PARITY_CHECKS).with_points_as(reading.points)]
+    return [
+        Blocks(width * size, blocks, numbering="which are the columns", needs_k=PARITY_CHECKS).with_points_as(
+            reading.points
+        )
+    ]

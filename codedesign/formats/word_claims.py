@@ -38,7 +38,7 @@ def refuse_other_matrices(reading: Reading, sheet: Sheet) -> None:
 
 def without_parameters(sheet: Sheet) -> tuple[Sheet, Row | None]:
     """Part from the words a first line of numbers, such as `8 4 4`, that is not shaped like one."""
-    if len(sheet.rows) < 2 or sheet.heading:
+    if len(sheet.rows) < 2 or sheet.heading or not sheet.rows[0].tokens:
         return sheet, None
     first, second = sheet.rows[:2]
     numbers, bits = first.tokens, "".join(second.tokens)

@@ -16,7 +16,7 @@ _NUMBER = re.compile(r"(?<![\w.-])[0-9]+(?![\w.])")
 _STILL_VALID = re.compile(
     r"|lost|C = \["  # a blank line, a title, or a list without its first row
     r'|(?:\w+[,\t]+)?(?:=")?(?:x|lost)"?(?:\t[a-z])?'  # a heading
-    r"|\$N=[0-9]+|0[01]|5[0-9] 8 20|.*= -7"  # another valid number
+    r"|\$N=[0-9]+|0[01]|5[0-9]? 8[0-9]? 20|.*= -7"  # another valid number
 )
 _JUNK = ["NA", "nan", "?", "x", "oo", "#REF!", "1.5", "-7", "1e+13", "lost", "1O", "0/1", "0.5,"]
 

@@ -11,6 +11,7 @@ import pytest
 
 import codedesign as cd
 from codedesign.formats.source import MAX_DESIGN_BYTES, MAX_FILE_BYTES
+from codedesign.formats.table import FORMS
 from tests.formats_support import saved
 
 _ARRAY = io.BytesIO()
@@ -81,3 +82,10 @@ def test_an_oversized_file_is_refused(size, reader):
 def test_a_small_file_cannot_ask_for_a_huge_code(text):
     with pytest.raises(cd.TooLarge):
         (cd.read_codebook if text[0] == "$" else cd.read_code)(saved(text))
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_any_form_refuses_a_file_without_data(form):
+    for text in "", "# a comment\n", "[]", "[[],[]]", "/*\n" * 200, "B = [[0,1]]\nthe " + "[1," * 2000:
+        with pytest.raises(cd.InvalidInput):
+            cd.read_codebook(saved(text), form=form)

@@ -19,7 +19,7 @@ _SPELLINGS = (
     ("L", r"L(?<=[0-9]L)(?=[,)])", ""),
     ("@", r"(?<=\{)@|@(?=\})", ""),
     ("...", r"(?<![,\s]) +\.\.\.[ \t]*\n", " "),
-    ("/*", r"(?m)^[ \t]*/\*(?s:.*?)\*/", lambda comment: "\n" * comment[0].count("\n")),
+    ("/*", r"(?m)^[ \t]*/\*(?s:(?!/\*).)*?\*/", lambda comment: "\n" * comment[0].count("\n")),
     ("--", r"(?m)^[ \t]*\[[-+]*--[-+]*\][ \t]*\n", ""),  # SageMath's subdivisions
 )
 _PROMPT = r"(?:gap>|sage:|>>>?|>|In ?\[[0-9]+\]:|Out\[[0-9]+\]:)[ \t]*"
@@ -111,7 +111,7 @@ def _statement(cursor: Expressions, line_ends: int, before: list[Field]) -> Fiel
         raise cursor.damage()
     if before and _INSTRUCTION.match(row.text):
         raise source.error("this statement is not read; keep only the data, or put # before it", line)
-    is_prose_alone = is_prose(row.text) and not _HOLDS_A_LIST.search(row.text)
+    is_prose_alone = len(row.text) < 500 and is_prose(row.text) and not _HOLDS_A_LIST.search(row.text)
     if is_echo or (is_prose_alone and (not follows_a_row or line_ends > 1 or is_titled_alike)):
         cursor.take(_LINE)
         return Field(None, Title(row), line)
