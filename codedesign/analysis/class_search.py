@@ -96,9 +96,13 @@ def run_tasks(
     journal: Journal | None,
     workers: int,
     executor: Executor | None,
+    prefix: str = "",
 ) -> Iterator[Outcome]:
-    """Yield the outcome of each task of a generation in order. Those that the journal holds are not done again."""
-    stored = [journal.done.get(task.key) if journal else None for task in tasks]
+    """Yield the outcome of each task of a generation in order. Those that the journal holds are not done again.
+
+    A task's key does not name its system, so each system in one journal needs its own `prefix`.
+    """
+    stored = [journal.done.get(prefix + task.key) if journal else None for task in tasks]
     missing = [task for task, text in zip(tasks, stored, strict=True) if not text]
     work, threads = partial(search.work, budget=budget), min(workers, len(missing) or 1)
     with closing(run_parts(work, missing, workers=threads, executor=executor, budget=budget)) as fresh:
@@ -106,7 +110,7 @@ def run_tasks(
             budget.check()
             outcome = _from_text(text) if text else next(fresh)
             if journal and not text:
-                journal.record(task.key, _as_text(outcome))
+                journal.record(prefix + task.key, _as_text(outcome))
             yield outcome
 
 

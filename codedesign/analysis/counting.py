@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from codedesign.analysis.class_search import run_tasks
 from codedesign.analysis.jobs import finish_parts, open_journal, signatures
 from codedesign.codes.accepted import require_words
 from codedesign.codes.code import ConstraintCode, require_code
@@ -30,8 +31,8 @@ def count(
     """Return the exact number of words of a `code`, or raise `TooLarge` or `OutOfTime`. `seconds=None` sets no limit.
 
     `method` names the engine: binomial, elimination, array, layers, diagram, join, linear, backtracking, cover,
-    lattice, orbits or sat. A long count runs in parts on `workers` threads or on an `executor`, and resumes from a
-    `journal` file.
+    lattice, orbits, classes or sat. A long count runs in parts on `workers` threads or on an `executor`, and resumes
+    from a `journal` file.
 
     >>> import codedesign as cd
     >>> count(cd.hypercube_code(8))
@@ -88,7 +89,8 @@ def _total(
     total, components = connected(code.system, budget, sizes)
     for number, (component, own, repeats) in enumerate(components, 1):
         task = f"counting {number} of {len(components)}"
-        job = choose_counter(component, budget, method, own, signatures(journal, task))
+        run = partial(run_tasks, journal=journal, workers=workers, executor=executor, prefix=f"classes of {number}/")
+        job = choose_counter(component, budget, method, own, signatures(journal, task), run)
         work = partial(job.count, budget=budget)
         shares = finish_parts(task, job, work, budget, journal=journal, workers=workers, executor=executor)
         total *= (job.size if isinstance(job, Counted) else sum(shares)) ** repeats

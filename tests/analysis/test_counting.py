@@ -91,3 +91,11 @@ def test_a_count_resumes():
     Path("run").write_text("".join(lines[:-1]) + lines[-1][:10])
     assert cd.count(code, journal="run") == 114_209_676
     assert Path("run").read_text() == "".join(lines)
+
+
+def test_components_that_are_counted_by_classes_share_a_journal():
+    one, other = cd.net_code(5, 3), cd.net_code(5, 3, k=1)
+    moved = [([point + 25 for point in points], low) for points, low, _ in other.constraints]
+    code = cd.ConstraintCode(50, [*one.constraints, *moved])
+    for _ in range(2):
+        assert cd.count(code, method="classes", journal="run.jsonl") == 130 * 15

@@ -2,7 +2,6 @@
 
 import contextlib
 import math
-from collections import Counter
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
@@ -10,9 +9,10 @@ from typing import Any
 
 import numpy as np
 
-from codedesign_solvers.core import Budget, Constraint, Engine, EngineTable, Postponed, System, TooLarge, require
+from codedesign_solvers.core import Budget, Engine, EngineTable, Postponed, System, TooLarge, require
 from codedesign_solvers.counting import tuning
 from codedesign_solvers.counting.arrays import count_array
+from codedesign_solvers.counting.components import connected
 from codedesign_solvers.counting.enumerators import (
     Polynomial,
     Sizes,
@@ -43,7 +43,7 @@ from codedesign_solvers.listing import (
     require_sifting,
     resumed_method,
 )
-from codedesign_solvers.structure import Grid, find_array, find_structure, narrowed, quotient, split
+from codedesign_solvers.structure import Grid, find_array
 
 
 class _Counting(Problem):
@@ -274,38 +274,6 @@ COUNTERS: EngineTable[_Counting, Job] = EngineTable(
     ),
     _by_listing("sat"),
 )
-
-
-def connected(system: System, budget: Budget, sizes: Sizes = ()) -> tuple[Any, list[tuple[System, Sizes, int]]]:
-    """Return a factor and the distinct components with their sizes and repeats, shortest first.
-
-    The count, or with `sizes` the weight enumerator, is the product of them all.
-    """
-    reduced = quotient(system)
-    if (parts := split(reduced.system, budget)) is None:
-        return 0, []
-    factor, repeats = 1 << len(parts.free), Counter[tuple[System, Sizes]]()
-    if sizes:
-        sizes = tuple(np.bincount(reduced.variable_of, sizes).astype(int).tolist())
-        free = Counter(sizes[point] for point in parts.free)
-        factor = math.prod(polynomial([1, 1], size) ** times for size, times in free.items())
-    for points, component in parts.components:
-        own = tuple(sizes[point] for point in points) if sizes else ()
-        if len(set(own)) == 1 and (weight := _constant_weight(component, budget)) is not None:
-            factor, own = factor * power_of_z(own[0] * weight), ()
-        repeats[component, own] += 1
-    return factor, sorted(((*key, times) for key, times in repeats.items()), key=lambda each: each[0].length)
-
-
-def _constant_weight(component: System, budget: Budget) -> int | None:
-    """Return the weight of every solution, if a partition into exact constraints or a design's regularity shows one."""
-    exact = System(
-        component.length,
-        tuple(row for row in narrowed(component, budget).rows if row.exact and isinstance(row, Constraint)),
-    )
-    if len(degrees := set(map(len, exact.through))) == 1 and 0 not in degrees:
-        return int(exact.low.sum()) // degrees.pop()
-    return next((int(exact.low[cover].sum()) for cover in find_structure(exact, budget).partitions), None)
 
 
 def choose_counter(
