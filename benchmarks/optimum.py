@@ -1,18 +1,22 @@
 """`maximize` and `minimize` against CP-SAT on one thread. `python -m benchmarks.optimum unseen` runs one table."""
 
 import sys
-import time
+import threading
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import networkx
 import numpy as np
 
 import codedesign as cd
 from benchmarks.harness import print_table
+from codedesign_solvers.core import abandoned
 from tests import optimum_cases as cases
 from tests.oracles import shuffled
 
 SECONDS = 5
+"""Of CPU time, for each run."""
 
 TUNED = {
     "At most 3 on a line of PG(2,7)": lambda: cases.arc(2, 7, 3),
@@ -62,13 +66,12 @@ UNSEEN = {
 
 
 def own_run(build: Callable[[], tuple]) -> tuple[cd.Optimum, float]:
-    """Time a new copy of the code, after a run that compiles. A run that ends in time is timed without a limit, since
-    a limit sends the search for automorphisms to another process."""
-    best, case = cases.solve(build(), seconds=SECONDS), build()
-    if not best.exact:
-        return best, SECONDS
-    started = time.process_time()
-    return cases.solve(case), time.process_time() - started
+    """Time a new copy of the code, after a run that compiles what it needs."""
+    for case in build(), build():
+        stop = threading.Event()
+        with ThreadPoolExecutor(1, initializer=abandoned.set, initargs=[stop]) as thread:
+            best, seconds = cases.within_cpu_seconds(thread, partial(cases.solve, case), stop.set, SECONDS)
+    return best, seconds
 
 
 def peer_run(case: tuple) -> tuple[int | None, bool, float]:

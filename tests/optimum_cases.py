@@ -98,6 +98,15 @@ def solve(case, **options):
     return (cd.maximize if sense == "max" else cd.minimize)(code, objective, **options)
 
 
+def within_cpu_seconds(thread, search, stop, seconds):
+    """Return a search's result and CPU time. Its own limit would be in wall time, which a busy machine inflates."""
+    started, running = time.process_time(), thread.submit(search)
+    while not wait([running], 0.1).done:
+        if time.process_time() - started > seconds:
+            stop()
+    return running.result(), time.process_time() - started
+
+
 def cp_sat(case, seconds, linearization=2):
     """Return the best value or None, whether it is proved, and the seconds of the search alone, on one thread."""
     from ortools.sat.python import cp_model
@@ -111,18 +120,17 @@ def cp_sat(case, seconds, linearization=2):
         if getattr(row.sums, "step", 0) == 1:
             model.add_linear_constraint(total, row.sums[0], row.sums[-1])
         elif set(row.weights) == {1} and list(row.sums) == list(range(row.sums[0] % 2, len(own) + 1, 2)):
-            model.add_bool_xor(own + [True] * (1 - row.sums[0]))
+            if linearization < 2:
+                model.add_bool_xor(own + [True] * (1 - row.sums[0]))
+            else:
+                model.add(total == row.sums[0] + 2 * model.new_int_var(0, len(own) // 2, ""))
         else:
             model.add_linear_expression_in_domain(total, cp_model.Domain.from_values(row.sums))
     default = code.objective.values if code.objective else [1] * code.length
     values = np.array(default if objective is None else objective).tolist()
     (model.maximize if sense == "max" else model.minimize)(cp_model.LinearExpr.weighted_sum(bits, values))
     solver.parameters.num_workers, solver.parameters.linearization_level = 1, linearization
-    with ThreadPoolExecutor(1) as thread:  # its own limit is in wall time, which a busy machine inflates
-        started, search = time.process_time(), thread.submit(solver.solve, model)
-        while not wait([search], 0.1).done:
-            if time.process_time() - started > seconds:
-                solver.stop_search()
-    status = search.result()
+    with ThreadPoolExecutor(1) as thread:
+        status, spent = within_cpu_seconds(thread, lambda: solver.solve(model), solver.stop_search, seconds)
     value = round(solver.objective_value) if status in (cp_model.OPTIMAL, cp_model.FEASIBLE) else None
-    return value, status in (cp_model.OPTIMAL, cp_model.INFEASIBLE), time.process_time() - started
+    return value, status in (cp_model.OPTIMAL, cp_model.INFEASIBLE), spent
