@@ -69,7 +69,7 @@ def _scan(
     """Bound each word's loss by population counts, and add it up in full only if the bound is below the best so far.
 
     The magnitudes are rounded down to four bits and held as bit planes, so the bound never exceeds the loss. The block
-    with the least bound goes first, which leaves few others to open. A bound is at most 15 a point, in an int64.
+    and the word with the least bound go first, which leaves few to open. A bound is at most 15 a point, in an int64.
     """
     limbs, size = by_limb.shape
     planes, bounds = np.empty((limbs, _PLANES), np.uint64), np.zeros(SCAN_BLOCK, np.int64)
@@ -98,10 +98,14 @@ def _scan(
             if turn == likeliest or block_bounds[block] > ceiling:
                 continue
             _bound_block(by_limb, block * SCAN_BLOCK, signs, row, planes, bounds)
-            for index in range(block * SCAN_BLOCK, min(size, (block + 1) * SCAN_BLOCK)):
-                if bounds[index % SCAN_BLOCK] > ceiling:
+            first = 0
+            while bounds[first] > block_bounds[block]:
+                first += 1
+            for step in range(min(SCAN_BLOCK, size - block * SCAN_BLOCK)):
+                slot = first if step == 0 else 0 if step == first else step
+                if bounds[np.uint64(slot)] > ceiling:
                     continue
-                loss, distance = 0.0, 0
+                index, loss, distance = block * SCAN_BLOCK + slot, 0.0, 0
                 for limb in range(limbs):
                     distance += popcount(by_limb[limb, index] ^ centres[row, limb])
                 if not least <= distance <= most:
