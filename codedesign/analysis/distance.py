@@ -38,8 +38,8 @@ def minimum_distance(
 
     If `seconds` run out, or the lower bound reaches `stop_at`, the result holds the bounds proved so far.
     `certificate` is a folder for a proof that `check_certificate` can check; `force` replaces another certificate
-    there. `method` runs one engine alone: trades, information-sets, listing or sat; or tabu or quotients, which only
-    find close pairs. A long search of a code runs on `workers` threads or an `executor`, and resumes from a `journal`.
+    there. `method` runs one engine alone: trades, information-sets, listing, sat, or quotients, which only finds close
+    pairs. A long search of a code runs on `workers` threads or an `executor`, and resumes from a `journal` file.
 
     >>> minimum_distance("net:5:3").value
     6
@@ -50,8 +50,7 @@ def minimum_distance(
     budget, workers = Budget(seconds), worker_count(workers)
     code = Codebook.from_words(code) if isinstance(code, list | tuple) else require_words(code)  # it may be empty
     stop_at = None if stop_at is None else integer("stop_at", stop_at)
-    if DISTANCE_SEARCHES.checked(method) == "tabu" and seconds is None:
-        raise InvalidInput('the method "tabu" proves nothing and so never ends; give it seconds')
+    method = DISTANCE_SEARCHES.checked(method)
     if executor is not None and not hasattr(executor, "submit"):
         raise InvalidInput(f"executor must be an Executor, such as cluster(address) gives, not {executor!r}")
     if not isinstance(code, ConstraintCode):

@@ -8,6 +8,7 @@ import pytest
 
 import codedesign as cd
 from codedesign_solvers.distance import trades, tuning
+from tests.clusters import cluster_that_loses_a_worker
 from tests.distance_codes import bch, checked_by, gallager, quadratic_residue, tanner
 from tests.oracles import brute_distance, brute_force, irregular_code, shuffled
 from tests.reference import build, rows_with
@@ -244,3 +245,10 @@ def test_a_journal_resumes_without_repeating_a_case(in_parts, monkeypatch):
     assert again.value == 20 and np.array_equal(again.witness, first.witness) and not searched
     with pytest.raises(cd.InvalidInput, match="another code"):
         cd.minimum_distance("net:11:6", journal="run")
+
+
+@pytest.mark.slow
+def test_a_cluster_that_loses_a_worker_settles_a_net():
+    with cluster_that_loses_a_worker() as executor:
+        found = cd.minimum_distance("net:13:8", executor=executor, stop_at=24)
+    assert found.lower == 24

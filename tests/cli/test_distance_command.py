@@ -24,3 +24,15 @@ def test_certificates_and_exit_statuses(run):
     assert run("distance", "net:5:4", "--certificate", "proof").status == 2
     Path("proof/proof.drat").write_text("0\n")
     assert run("verify", "proof").status == 1
+
+
+def test_a_journal_keeps_what_was_proved(run):
+    first = run("distance", "net:11:7", "--workers", 2, "--journal", "run.jsonl", "--json").json
+    assert first["distance"] == 20
+    assert run("distance", "net:11:7", "--seconds", 0, "--journal", "run.jsonl", "--json").json == first
+
+
+def test_a_wider_code_is_certified_and_the_method_is_logged(run):
+    found = run("-v", "distance", "hypercube:6x6", "--k", "even", "--certificate", "proof", "--json")
+    assert found.json["distance"] == 4 and "information-sets" in found.err
+    assert run("verify", "proof").status == 0

@@ -9,9 +9,8 @@ import pytest
 import codedesign as cd
 from codedesign_solvers.backends import Solver
 from codedesign_solvers.core import UNLIMITED, in_order
-from codedesign_solvers.distance import Bracket, engines, trade_cases, trades, tuning
+from codedesign_solvers.distance import Bracket, narrow, trade_cases, trades, tuning
 from codedesign_solvers.distance.problem import pose
-from codedesign_solvers.distance.witnesses import by_tabu
 from codedesign_solvers.proofs import Claim, Encoding
 from codedesign_solvers.proofs.hints import stabiliser_chain
 from codedesign_solvers.structure import find_structure, tightened
@@ -84,16 +83,12 @@ def test_smallest_trades(row):
     assert next(sizes) == row["smallest_trade"]
 
 
-@pytest.mark.parametrize(
-    ("search", "classes", "at_most"),
-    [(by_tabu, 4, 169), (lambda problem: engines._by_quotients(problem, UNLIMITED), 10, 26)],
-)
-def test_upper_bounds_come_with_codewords(search, classes, at_most):
-    code, bracket = cd.net_code(13, classes), Bracket()
-    for _ in islice(search(pose(code.system, bracket, UNLIMITED)), 100_000):
+def test_symmetric_words_give_an_upper_bound():
+    code, bracket = cd.net_code(13, 10), Bracket()
+    for _ in islice(narrow(code.system, bracket, UNLIMITED, "quotients"), 100_000):
         if bracket.upper:
             break
-    assert 0 < bracket.upper <= at_most and code.contains(bracket.pair).all()
+    assert 0 < bracket.upper <= 26 and code.contains(bracket.pair).all()
 
 
 def test_a_claims_formula_is_satisfiable_exactly_when_the_claim_is_false(cases, wide_cases):

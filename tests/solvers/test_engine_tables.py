@@ -98,7 +98,7 @@ def test_ranking(method, all_cases):
 
 @pytest.mark.parametrize("method", DISTANCE_SEARCHES.engines)
 def test_distance(method, cases):
-    proves = method not in ("tabu", "quotients")
+    proves = method != "quotients"
     few = [case for case in cases if len(case[1]) > 1][: 60 if proves else 8]
     few += [(code, brute_force(code)) for code in WIDE[1:4]]
     for found, code, words in answers(

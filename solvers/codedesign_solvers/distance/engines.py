@@ -1,23 +1,22 @@
 """The minimum distance of a system. No method suits every code, so a portfolio of them narrows one bracket."""
 
-import functools
 from collections.abc import Collection
 from contextlib import closing
+from functools import partial
 from itertools import chain
 
 import numpy as np
 
 from codedesign_solvers.backends import suits_sat
-from codedesign_solvers.core import Budget, Engine, EngineTable, System, TooLarge, Work, interleave, limb_count, unpack
+from codedesign_solvers.core import Budget, Engine, EngineTable, System, TooLarge, Work, limb_count, throttled, unpack
 from codedesign_solvers.distance import tuning
 from codedesign_solvers.distance.bounds import Bracket
 from codedesign_solvers.distance.information_sets import by_information_sets
 from codedesign_solvers.distance.pairs import scan_pairs
 from codedesign_solvers.distance.problem import Problem, Spread, in_turn, pose
+from codedesign_solvers.distance.quotients import by_quotients
 from codedesign_solvers.distance.trades import by_trades
 from codedesign_solvers.distance.two_copies import by_two_copies
-from codedesign_solvers.distance.witnesses import by_tabu, fixed_words
-from codedesign_solvers.groups import IncidenceGraph
 from codedesign_solvers.listing import choose_lister
 from codedesign_solvers.structure import implied_parity
 
@@ -67,27 +66,6 @@ def _by_listing(problem: Problem, budget: Budget) -> Work:
     problem.bracket.exclude_all("listing every word")
 
 
-def _by_quotients(problem: Problem, budget: Budget) -> Work:
-    """Offer close pairs among the words that symmetries keep, from the smallest quotient of a chain to the largest."""
-    bracket, generators = problem.bracket, functools.cache(lambda system: IncidenceGraph(system, budget).generators())
-
-    def descend(system: System, images: np.ndarray, random: np.random.Generator) -> Work:
-        if (found := (yield from fixed_words(system, generators(system), random))) is None:
-            return
-        smaller, images, own = found[0], found[1][images], Bracket()
-        yield from descend(smaller, images, random)
-        with closing(narrow(smaller, own, budget, without=["quotients"])) as work:
-            for cost in work:
-                yield cost
-                if bracket.upper is not None and own.lower * np.bincount(images).min() >= bracket.upper:
-                    break
-        if own.pair is not None:
-            bracket.offer(own.pair[:, images])
-
-    randoms = map(np.random.default_rng, range(tuning.QUOTIENT_CHAINS))
-    yield from interleave([descend(*problem.quotient, random) for random in randoms])
-
-
 def _listing_cost(system: System) -> float:
     return 1e6 * (min(system.length**3 / 12_000, 2 * system.length) + (0 if system.exact else 20))
 
@@ -118,16 +96,9 @@ DISTANCE_SEARCHES: EngineTable[Problem, Work] = EngineTable(
         share=1 / 2,
     ),
     Engine(
-        "tabu",
-        "any constraints",
-        lambda p, budget: by_tabu(p),
-        cost=lambda p: _NEVER if p.linear else 2e7 * p.size_factor,
-        share=1 / 16,
-    ),
-    Engine(
         "sat",
         "constraints whose clauses fit in memory",
-        lambda p, budget: by_two_copies(p),
+        lambda p, budget: throttled(by_two_copies(p), factor=1 if p.system.plain else tuning.WIDE_SAT_DISCOUNT),
         applies=lambda p: suits_sat(p.system),
         cost=lambda p: _NEVER if p.linear else 5e7 * p.size_factor,
         share=1 / 16,
@@ -135,7 +106,7 @@ DISTANCE_SEARCHES: EngineTable[Problem, Work] = EngineTable(
     Engine(
         "quotients",
         f"constraints on at most {tuning.SYMMETRIC_LENGTH:,} points",
-        _by_quotients,
+        lambda p, budget: by_quotients(p, budget, partial(narrow, budget=budget, without=["quotients"])),
         applies=lambda p: p.system.length <= tuning.SYMMETRIC_LENGTH,
         cost=lambda p: _NEVER if p.linear else 5e7,
         share=1 / 4,

@@ -6,7 +6,7 @@ import numpy as np
 
 from codedesign_solvers.core import AllowedSums, Ragged, System
 from codedesign_solvers.distance.tuning import CANDIDATES, FLIP_STEPS_A_MILLISECOND, SLICES_A_TENURE, TENURES
-from codedesign_solvers.kernels import kernel, new_stream, next_allowed, random_below
+from codedesign_solvers.kernels import kernel, new_stream, random_below
 
 _UNIT_MISS = 16
 """The penalty for a sum that is off by one point's weight. Smaller misses are fractions of it."""
@@ -52,15 +52,6 @@ def repair(
 
 
 @kernel
-def _miss(allowed: AllowedSums, constraint: int, total: int, scale: float) -> int:
-    """Return the penalty of a wider constraint, whose mean weight is `scale`. It is below 2²⁴."""
-    if next_allowed(allowed, constraint, total) == total:
-        return 0
-    gap = max(allowed.low[constraint] - total, total - allowed.high[constraint])
-    return _UNIT_MISS if gap < 0 else int(_UNIT_MISS / 2 * (1 + min(gap / scale, 1000.0) ** 2))
-
-
-@kernel
 def _flip(
     constraint_points: Ragged,
     point_constraints: Ragged,
@@ -76,20 +67,29 @@ def _flip(
 ) -> int:
     """Keep flipping the point of a broken constraint that most lowers the sum of squared misses; then it must rest.
 
-    Return the flips so far, or -1 once none is broken. A plain constraint has scale 0, and a plain system no `weights`.
+    Return the flips so far, or -1 once none is broken. A wider constraint's scale is its mean weight. A plain one's
+    is 0, and a plain system has no `weights`.
     `sums` are always those of `word`, so at most 2⁶⁰ in size, and a point is in at most 2²² constraints.
     """
     (point_starts, points), (holder_starts, holders) = constraint_points, point_constraints
-    low, high, steps, wide = allowed.low, allowed.high, 0, len(weights) > 0
+    (low, high, step, starts, listed), steps, wide = allowed, 0, len(weights) > 0
+
+    def miss(row: int, total: int) -> int:
+        """The penalty of a wider constraint, below 2²⁴. Passing `allowed` to a kernel costs twenty times as much."""
+        gap, met = max(low[row] - total, total - high[row]), step[row] > 0 and (total - low[row]) % step[row] == 0
+        for index in range(starts[row], starts[row + 1]):
+            met |= listed[index] == total
+        return int(_UNIT_MISS / 2 * (1 + min(gap / scales[row], 1000.0) ** 2)) if gap > 0 else _UNIT_MISS * (not met)
+
     while steps < FLIP_STEPS_A_MILLISECOND:
         flips += 1
         chosen, least, candidates, broken = -1, 0, 0, False
         line, turn = random_below(stream, len(sums)), random_below(stream, 2**30)
         for _ in range(len(sums)):
             line = line + 1 if line + 1 < len(sums) else 0
-            steps += 1
+            steps += 1 + starts[line + 1] - starts[line]
             plain = not (wide and scales[line])
-            if low[line] <= sums[line] <= high[line] and (plain or not _miss(allowed, line, sums[line], scales[line])):
+            if low[line] <= sums[line] <= high[line] and (plain or not miss(line, sums[line])):
                 continue
             broken, too_many = True, sums[line] > high[line]
             start, size = point_starts[line], point_starts[line + 1] - point_starts[line]
@@ -106,9 +106,8 @@ def _flip(
                     holder = holders[index]
                     if wide and scales[holder]:
                         after = sums[holder] + (-weights[index] if bit else weights[index])
-                        change += _miss(allowed, holder, after, scales[holder])
-                        change -= _miss(allowed, holder, sums[holder], scales[holder])
-                        steps += 8
+                        change += miss(holder, after) - miss(holder, sums[holder])
+                        steps += 8 + 2 * (starts[holder + 1] - starts[holder])
                     else:
                         over, under = sums[holder] - high[holder], low[holder] - sums[holder]
                         toward, away = (under, over) if bit else (over, under)

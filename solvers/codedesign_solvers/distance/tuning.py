@@ -6,6 +6,7 @@ Times are nominal milliseconds, reckoned from steps and never from the clock.
 # The portfolio
 MOST_LISTED_LIMBS = 2**21  # listing gives up at this many packed words, times their limbs
 LISTING_SLICE_COST, LISTING_PART_COST = 10.0, 0.5  # a small code's parts end early in their first slice
+WIDE_SAT_DISCOUNT = 1 / 4  # on SAT's time under wider constraints, for which trades are pruned less
 SHORT_LINEAR_CODE = 512  # a longer linear code is likely to be sparse, and so to suit the search of trades too
 
 # Trades
@@ -38,7 +39,6 @@ FLIP_STEPS_A_MILLISECOND = 500_000
 CANDIDATES = 256  # points looked at for one flip
 TENURES = (8, 16, 2, 12)  # nets like the first, irregular codes long rests and Latin squares short ones
 SLICES_A_TENURE = 16
-SLICES_A_REPAIR = 20  # after one point of a word is flipped
 
 # Words that a symmetry keeps
 QUOTIENT_CHAINS = 8  # chains of ever larger groups
