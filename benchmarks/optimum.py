@@ -37,6 +37,8 @@ TUNED = {
     "Set partitioning, 40 × 400": lambda: cases.set_system(40, 400, 5, 1, "min", 1),
     "Set covering, 60 × 250": lambda: cases.set_system(60, 250, 4, (1, None), "min", 1),
     "Colouring, G(32, 0.35)": lambda: cases.colouring(cases.random_graph(32, 0.35, 1), 7),
+    "Most true of 130 variables, 530 clauses": lambda: cases.most_true(130, 530, 1),
+    "1, 4 or 5 in each window of 10, on 400": lambda: cases.spaced_windows(400, 10, 1),
     "Lightest word of a [64,32] code": lambda: cases.lightest_word(64, 32, 1),
 }
 UNSEEN = {

@@ -85,6 +85,20 @@ def colouring(graph, colours):
     return cd.ConstraintCode(used + colours, rows), [0] * used + [1] * colours, "min"
 
 
+def most_true(variables, clauses, seed):
+    """Random clauses of three literals."""
+    random, rows = np.random.default_rng(seed), []
+    for signs in random.choice([-1, 1], (clauses, 3)):
+        points = random.choice(variables, 3, replace=False)
+        rows.append((dict(zip(points, signs, strict=True)), (1 - (signs < 0).sum(), None)))
+    return cd.ConstraintCode(variables, rows), None, "max"
+
+
+def spaced_windows(length, window, seed):
+    values = np.random.default_rng(seed).integers(-50, 100, length)
+    return cd.window_code(length, window, k={1, 4, 5}), values, "max"
+
+
 def lightest_word(length, checks, seed, per_check=None):
     """Of a random linear code, or with `per_check` a sparse one."""
     random = np.random.default_rng(seed)

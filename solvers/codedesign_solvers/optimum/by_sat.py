@@ -30,8 +30,17 @@ def by_sat(problem: Problem, budget: Budget) -> Work:
                         break
 
 
+def _as_count(row: Row) -> Row | tuple[list[int], int, int]:
+    """Weights of 1 and -1 only count literals, which takes far fewer clauses than a weighted sum."""
+    sums, least = row.sums, row.reach[0]
+    if not set(row.weights) <= {1, -1} or not sums or sums[-1] - sums[0] >= len(sums):
+        return row
+    literals = [weight * (point + 1) for point, weight in zip(row.points, row.weights, strict=True)]
+    return literals, sums[0] - least, sums[-1] - least
+
+
 def _decided(problem: Problem, rows: tuple[Row, ...]) -> Work:
-    word = yield from decide(problem.system.length, rows)
+    word = yield from decide(problem.system.length, map(_as_count, rows))
     if word is None:
         problem.close("sat")
     else:
