@@ -13,6 +13,7 @@ from codedesign_solvers.core import Budget, System
 from codedesign_solvers.counting import count_array
 from codedesign_solvers.diagrams import count_layered, count_single, find_plane_array
 from codedesign_solvers.estimation import estimate_size
+from codedesign_solvers.sampling import size_estimator
 from codedesign_solvers.structure import ParityEquations, factors, is_parity, quotient
 
 _CHEAP_STATES = 2**20
@@ -87,7 +88,7 @@ def estimate_count(
         return CountEstimate(None, 0, 2**system.length, 1.0)
     if not (known and hard):
         return CountEstimate(known, known, known, 1.0)
-    rest = estimate_size(hard, precision, confidence, random, budget)
+    rest = estimate_size(hard, size_estimator, precision, confidence, random, budget)
     return CountEstimate(rest.value and known * rest.value, known * rest.lower, known * rest.upper, rest.confidence)
 
 

@@ -59,6 +59,16 @@ def test_beliefs_that_settle_on_one_word_do_not_hide_the_others(order, k):
     assert result.lower <= math.comb(order, k) <= result.upper
 
 
+@pytest.mark.parametrize(
+    ("side", "k", "log_size"),
+    [(32, 16, 847.06), (64, 32, 3675.2), (128, 64, 15410.5), (64, (0, 32), 4016.2), (96, (0, 24), 7039.5)],
+)
+def test_pages_are_estimated_tightly(side, k, log_size):
+    estimate = cd.estimate_count(cd.hypercube_code(side, k=k), seconds=None, seed=1)
+    assert math.log2(estimate.value) == pytest.approx(log_size, abs=0.1)
+    assert math.log2(estimate.upper) - math.log2(estimate.lower) < 0.06
+
+
 def test_a_long_sparse_array(no_counting):
     result = cd.estimate_count(cd.hypercube_code(50, k=(0, 1)), None, precision=0.3, confidence=0.999, seed=1)
     assert result.lower < sum(math.comb(50, ones) * math.perm(50, ones) for ones in range(51)) < result.upper

@@ -2,16 +2,26 @@
 
 import contextlib
 import math
+from collections.abc import Callable
 from fractions import Fraction
 from statistics import NormalDist
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
 from codedesign_solvers.core import Budget, OutOfTime, System, TooLarge, progress
 from codedesign_solvers.estimation import tuning
 from codedesign_solvers.estimation.ceiling import most_solutions
-from codedesign_solvers.estimation.particles import ParticleFilter, Run, mean_and_spread
+from codedesign_solvers.estimation.particles import Run, mean_and_spread
+
+
+class Estimator(Protocol):
+    """Gives unbiased estimates of one component's size, as `ParticleFilter` does."""
+
+    glassy: bool
+    max_particles: int
+
+    def run(self, particles: int, random: np.random.Generator, budget: Budget) -> Run: ...
 
 
 class SizeInterval(NamedTuple):
@@ -23,6 +33,7 @@ class SizeInterval(NamedTuple):
 
 def estimate_size(
     components: list[tuple[System, int]],
+    estimator: Callable[[System, Budget], Estimator],
     precision: float,
     confidence: float,
     random: np.random.Generator,
@@ -36,7 +47,7 @@ def estimate_size(
     best = SizeInterval(None, 0, ceiling, 1.0)
     runs, particles, earlier_spread = tuning.RUNS, tuning.FIRST_PARTICLES, math.inf
     with progress("Estimating") as advance, contextlib.suppress(OutOfTime, TooLarge):
-        filters = [each for component, repeats in components for each in [ParticleFilter(component, budget)] * repeats]
+        filters = [each for component, repeats in components for each in [estimator(component, budget)] * repeats]
         most = min(tuning.MOST_PARTICLES, *(each.max_particles for each in filters))
         glassy = any(each.glassy for each in filters)
         while True:

@@ -3,14 +3,14 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from codedesign_solvers.core import Budget, Engine, EngineTable, Postponed, System, TooLarge
+from codedesign_solvers.core import UNLIMITED, Budget, Engine, EngineTable, Postponed, System, TooLarge
 from codedesign_solvers.ranking import number_system
 from codedesign_solvers.sampling.exact import RankSampler, RejectionSampler
-from codedesign_solvers.sampling.rows import row_sampler
+from codedesign_solvers.sampling.rows import plane_array, row_sampler
 from codedesign_solvers.sampling.source import Source
 from codedesign_solvers.sampling.tuning import LISTING_NANOSECONDS, QUICK_NANOSECONDS
 from codedesign_solvers.sampling.weighted import ParticleSampler
-from codedesign_solvers.structure import Grid, find_array
+from codedesign_solvers.structure import Grid
 
 WEIGHTED = ("rows", "particles")
 
@@ -23,7 +23,7 @@ class Request:
 
     @cached_property
     def grid(self) -> Grid | None:
-        return find_array(self.component) if self.component.plain and len(self.component.through[0]) == 2 else None
+        return plane_array(self.component, UNLIMITED)
 
 
 def _by_ranking(request: Request, budget: Budget) -> Source:

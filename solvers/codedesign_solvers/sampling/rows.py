@@ -6,7 +6,8 @@ import math
 import numpy as np
 
 from codedesign_solvers.core import Budget, InvalidInput, System, TooLarge
-from codedesign_solvers.estimation import mean_and_spread
+from codedesign_solvers.estimation import Estimator, ParticleFilter, Run, mean_and_spread
+from codedesign_solvers.guided import ONE, chance_in_row, weigh_row
 from codedesign_solvers.kernels import inline, kernel
 from codedesign_solvers.sampling.row_guide import build_row_guide
 from codedesign_solvers.sampling.source import Draw
@@ -16,10 +17,11 @@ from codedesign_solvers.sampling.tuning import (
     ROW_GOOD_SPREAD,
     ROW_HEADROOM,
     ROW_NANOSECONDS_A_SLICE,
+    ROW_PARTICLES_A_DRAW,
     ROW_TRIAL_DRAWS,
 )
 from codedesign_solvers.sampling.weighted import accepted
-from codedesign_solvers.structure import Grid, Structure, tightened
+from codedesign_solvers.structure import Grid, Structure, find_array, tightened
 
 
 def row_sampler(component: System, grid: Grid, budget: Budget) -> "RowSampler":
@@ -40,10 +42,23 @@ def row_sampler(component: System, grid: Grid, budget: Budget) -> "RowSampler":
     return min(usable, key=lambda sampler: sampler.nanoseconds)
 
 
+def size_estimator(component: System, budget: Budget) -> Estimator:
+    """Return what estimates a component's size: rows for an array that they suit, and otherwise particles."""
+    if grid := plane_array(component, budget):
+        with contextlib.suppress(InvalidInput):
+            return row_sampler(component, grid, budget)
+    return ParticleFilter(component, budget)
+
+
+def plane_array(component: System, budget: Budget) -> Grid | None:
+    return find_array(component, budget) if component.plain and len(component.through[0]) == 2 else None
+
+
 class RowSampler:
     """Samples an array of `points`, given each line's bounds. A word's importance is one over its probability."""
 
-    exact = False
+    exact = glassy = False
+    max_particles = 2**20
 
     def __init__(self, points: np.ndarray, rows: np.ndarray, columns: np.ndarray, budget: Budget) -> None:
         if len(columns) * rows.max() > MAX_ODDS:
@@ -52,7 +67,7 @@ class RowSampler:
         cost = points.size * (20 + rows[:, 1].mean() / 4)
         self._batch, random = 1 + int(ROW_NANOSECONDS_A_SLICE / cost), np.random.default_rng(0)
         draws = int(np.clip(self._batch, *ROW_TRIAL_DRAWS))
-        logs = np.concatenate([self._propose(draws, random, budget)[1] for _ in range(0, draws, self._batch)])
+        logs = self._logs(draws, random, budget)
         log_mean, self.spread = mean_and_spread(logs.tolist())
         self._log_ceiling = float(logs.max()) + ROW_HEADROOM * self.spread
         self.nanoseconds = cost * math.exp(self._log_ceiling - log_mean)
@@ -60,6 +75,14 @@ class RowSampler:
     def draw(self, wanted: int, random: np.random.Generator, budget: Budget) -> Draw:
         words, logs = self._propose(wanted, random, budget)
         return accepted(words, logs - self._log_ceiling, random)
+
+    def run(self, particles: int, random: np.random.Generator, budget: Budget) -> Run:
+        """Estimate the number of arrays without bias, by their mean importance, as that many `particles` would."""
+        logs = self._logs(-(-particles // ROW_PARTICLES_A_DRAW), random, budget)
+        return Run(float(np.logaddexp.reduce(logs)) - math.log(len(logs)), None, False)
+
+    def _logs(self, draws: int, random: np.random.Generator, budget: Budget) -> np.ndarray:
+        return np.concatenate([self._propose(draws, random, budget)[1] for _ in range(0, draws, self._batch)])
 
     def _propose(self, wanted: int, random: np.random.Generator, budget: Budget) -> tuple[np.ndarray, np.ndarray]:
         budget.check()
@@ -104,44 +127,34 @@ def _draw_arrays(
 ) -> np.ndarray:
     """Fill the words, and return minus the log of each one's probability, or minus infinity after a dead end.
 
-    A row is independent bits with the guide's odds, given that its sum is within bounds; `ahead[column, ones]` is the
-    weight of finishing it, with the row's tilt undone. The odds keep every column within reach of its bounds, so
-    `above` never passes the last index of `odds`, and they rule out nothing else, so every array can be drawn.
-    A row's count stays within its high, and `ahead` has a column more.
+    A row is independent bits with the guide's odds, given that its sum is within bounds, by the guided numbering's
+    table. The odds keep every column within reach of its bounds, so `above` never passes the last index of `odds`.
+    They rule out nothing else, nor does rounding, so every array can be drawn, with the probability that is returned.
     """
     height, width = points.shape
-    ahead, above = np.empty((width + 1, row_bounds[:, 1].max() + 2)), np.empty(width, np.int64)
-    zeros, ones, logs = np.empty(width), np.empty(width), np.zeros(len(words))
+    ahead = np.empty((width + 1, row_bounds[:, 1].max() + 2), np.uint32)
+    above, offers = np.empty(width, np.int64), np.empty(width, np.int64)
+    cells, relief, logs = np.empty(width), np.empty(width), np.zeros(len(words))
     for word in range(len(words)):
         above[:] = 0
         for row in range(height):
-            low, high = row_bounds[row, 0], row_bounds[row, 1]
-            heaviest = high if tilts[row] < 0 else low
-            for count in range(high + 2):
-                ahead[width, count] = np.exp(tilts[row] * (heaviest - count)) if low <= count <= high else 0.0
             for column in range(width):
-                ones[column] = odds[row, column_kinds[column], above[column]]
+                cells[column] = odds[row, column_kinds[column], above[column]]
             if len(expected):
-                _steer(ones, expected, totals, row, column_kinds, above, zeros)
-            for column in range(width - 1, -1, -1):
-                cell = ones[column]
-                zero = zeros[column] = 1 / (1 + cell)
-                one = ones[column] = cell * zero if zero else 1.0
-                here, later = ahead[column], ahead[column + 1]
-                for count in range(np.uint64(min(column, high) + 1)):
-                    here[count] = zero * later[count] + one * later[count + np.uint64(1)]
-                here[high + 1] = 0
-            if not ahead[0, 0] > 0:
+                _steer(cells, expected, totals, row, column_kinds, above, relief)
+            for column in range(width):
+                cell = cells[column]
+                offers[column] = min(max(np.rint(ONE - ONE / (1 + cell)), cell > 0), ONE - (cell < np.inf))
+            tilt = np.int64(min(max(ONE * np.exp(tilts[row]), 1.0), 2.0**40))
+            weigh_row(offers, row_bounds[row, 0], row_bounds[row, 1], tilt, ahead)
+            if not ahead[0, 0]:
                 logs[word] = -np.inf
                 break
             count, probability = 0, 1.0
             for column in range(width):
-                with_zero, with_one = (
-                    zeros[column] * ahead[column + 1, count],
-                    ones[column] * ahead[column + 1, count + 1],
-                )
-                bit = with_one > 0 and random.random() * (with_zero + with_one) >= with_zero
-                probability *= (with_one if bit else with_zero) / (with_zero + with_one)
+                chance = chance_in_row(offers, ahead, column, count) / ONE
+                bit = random.random() < chance
+                probability *= chance if bit else 1 - chance
                 if probability < 1e-100:
                     logs[word], probability = logs[word] - np.log(probability), 1.0
                 words[word, points[row, column]] = bit

@@ -21,6 +21,8 @@ ROW_TRIAL_DRAWS = 64, 1024
 """The fewest and the most arrays in the trial of a row guide."""
 ROW_NANOSECONDS_A_SLICE = 2e7
 """The nominal cost of the arrays that are drawn between two looks at the clock, and of a trial if that allows."""
+ROW_PARTICLES_A_DRAW = 32
+"""In an estimate of the size, one array stands for this many particles."""
 ROW_GOOD_SPREAD = 0.2
 """With weights this even, the array is not also tried on its side."""
 ROW_HEADROOM = 1.0
