@@ -70,6 +70,7 @@ from .coding.container import encode_file as encode_file
 from .coding.decoder import Decoded as Decoded
 from .coding.decoder import Decoder as Decoder
 from .coding.encoder import Encoder as Encoder
+from .coding.guided import GuidedEncoder as GuidedEncoder
 from .coding.hopfield import HopfieldDecoder as HopfieldDecoder
 from .coding.lagrange import LagrangeDecoder as LagrangeDecoder
 from .coding.maximum_likelihood import BestGuessDecoder as BestGuessDecoder
@@ -161,9 +162,11 @@ from .simulation.results import ErrorPoint as ErrorPoint
 from .simulation.results import Simulation as Simulation
 from .simulation.tuning import tune_gaingain as tune_gaingain
 from .support.errors import CodeDesignError as CodeDesignError
+from .support.errors import DamagedData as DamagedData
 from .support.errors import DoesNotExist as DoesNotExist
 from .support.errors import InvalidInput as InvalidInput
 from .support.errors import NoKnownConstruction as NoKnownConstruction
 from .support.errors import OutOfTime as OutOfTime
 from .support.errors import TooLarge as TooLarge
+from .support.errors import Unencodable as Unencodable
 from .support.parallel import cluster as cluster

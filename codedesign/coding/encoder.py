@@ -2,6 +2,7 @@
 
 import numbers
 import reprlib
+from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from functools import partial
 from typing import Any
@@ -20,7 +21,49 @@ from codedesign_solvers.kernels import digit_count, from_bits, from_integers, le
 from codedesign_solvers.ranking import slices
 
 
-class Encoder:
+class BlockEncoder(ABC):
+    """What encoders share: each word of a `length` carries the same number of `bits`."""
+
+    code: ConstraintCode | Codebook
+    length: int
+    bits: int
+
+    @abstractmethod
+    def encode(self, messages: Any) -> np.ndarray: ...
+
+    @abstractmethod
+    def decode(self, words: Any) -> np.ndarray: ...
+
+    def encode_bytes(self, data: bytes) -> np.ndarray:
+        """Return the words for the bits of `data`, highest bit first, with zeros to fill the last message."""
+        if not isinstance(data, bytes | bytearray | memoryview):
+            raise InvalidInput(f"data must be bytes, not {reprlib.repr(data)}")
+        octets = np.frombuffer(bytes(data), np.uint8)
+        messages = np.zeros((self.words_for(len(octets)), self.bits), np.uint8)
+        messages.reshape(-1)[: 8 * len(octets)] = np.unpackbits(octets)
+        return self.encode(messages)
+
+    def decode_bytes(self, words: Any, size: int) -> bytes:
+        """Return the `size` bytes that `encode_bytes` turned into these `words`."""
+        size, rows = integer("size", size), self._rows(words)
+        if len(rows) != self.words_for(size):
+            raise InvalidInput(f"{size:,} bytes take {self.words_for(size):,} words, not {len(rows):,}")
+        bits = self.decode(rows).reshape(-1)
+        if bits[8 * size :].any():
+            raise InvalidInput(f"the word in row {len(rows) - 1} holds bits past the end of the data")
+        return np.packbits(bits[: 8 * size]).tobytes()
+
+    def words_for(self, size: int) -> int:
+        """Return how many words hold `size` bytes."""
+        if not self.bits:
+            raise InvalidInput("a code with one word stores no bits; choose a code with two words or more")
+        return -(-8 * integer("size", size) // self.bits)
+
+    def _rows(self, words: Any) -> np.ndarray:
+        return bit_rows("word", words, self.length)
+
+
+class Encoder(BlockEncoder):
     """A numbering of a code's `size` words, and with it a bijection from messages of `bits` bits to the first words.
 
     A message is a rank in binary, the highest bit first. Every method takes one row or a batch, and answers in kind.
@@ -40,7 +83,9 @@ class Encoder:
         try:
             self._ranking = number_words(code, Budget(seconds), method)
         except TooLarge as error:
-            raise TooLarge(f"this code is too large to encode: {error}") from None
+            raise TooLarge(
+                f"this code is too large to encode: {error}. GuidedEncoder takes large arrays and sliding windows"
+            ) from None
         except OutOfTime:
             raise OutOfTime(f"no encoder within {seconds} s; allow more seconds") from None
         self.length, self.size = code.length, self._ranking.size
@@ -53,7 +98,7 @@ class Encoder:
         words = np.empty((len(rows), self.length), np.uint8)
         for part in slices(self._ranking, len(rows)):
             words[part] = self._ranking.unrank(from_bits(rows[part], self._width))
-        return _in_kind(messages, words)
+        return in_kind(messages, words)
 
     def decode(self, words: Any) -> np.ndarray:
         """Return the message of each of the `words`, or raise `InvalidInput`. It corrects no errors."""
@@ -65,7 +110,7 @@ class Encoder:
                 raise InvalidInput(
                     f"the word in row {row} is in the code, but no {self.bits}-bit message encodes to it"
                 )
-            raise _not_a_codeword(row)
+            raise not_a_codeword(row)
         return messages
 
     def try_decode(self, words: Any) -> tuple[np.ndarray, np.ndarray]:
@@ -73,14 +118,14 @@ class Encoder:
         ranks, valid = self._ranks(bit_rows("word", words, self.length))
         valid &= less_than(ranks, 1 << self.bits)
         ranks[~valid] = 0
-        return _in_kind(words, to_bits(ranks, self.bits)), _in_kind(words, valid)
+        return in_kind(words, to_bits(ranks, self.bits)), in_kind(words, valid)
 
     def rank(self, word: Any) -> Any:
         """Return a `word`'s number, from 0 to `size` - 1, or a list of them for a batch."""
         ranks, valid = self._ranks(bit_rows("word", word, self.length))
         if not valid.all():
-            raise _not_a_codeword(int(valid.argmin()))
-        return _in_kind(word, to_integers(ranks).tolist())
+            raise not_a_codeword(int(valid.argmin()))
+        return in_kind(word, to_integers(ranks).tolist())
 
     def unrank(self, rank: Any) -> np.ndarray:
         """Return the codeword with a `rank`, or a batch for several."""
@@ -98,31 +143,6 @@ class Encoder:
             words[part] = self._ranking.unrank(ranks[part])
         return words[0] if single else words
 
-    def encode_bytes(self, data: bytes) -> np.ndarray:
-        """Return the words for the bits of `data`, highest bit first, with zeros to fill the last message."""
-        if not isinstance(data, bytes | bytearray | memoryview):
-            raise InvalidInput(f"data must be bytes, not {reprlib.repr(data)}")
-        octets = np.frombuffer(bytes(data), np.uint8)
-        messages = np.zeros((self.words_for(len(octets)), self.bits), np.uint8)
-        messages.reshape(-1)[: 8 * len(octets)] = np.unpackbits(octets)
-        return self.encode(messages)
-
-    def decode_bytes(self, words: Any, size: int) -> bytes:
-        """Return the `size` bytes that `encode_bytes` turned into these `words`."""
-        size, rows = integer("size", size), bit_rows("word", words, self.length)
-        if len(rows) != self.words_for(size):
-            raise InvalidInput(f"{size:,} bytes take {self.words_for(size):,} words, not {len(rows):,}")
-        bits = self.decode(rows).reshape(-1)
-        if bits[8 * size :].any():
-            raise InvalidInput(f"the word in row {len(rows) - 1} holds bits past the end of the data")
-        return np.packbits(bits[: 8 * size]).tobytes()
-
-    def words_for(self, size: int) -> int:
-        """Return how many words hold `size` bytes."""
-        if not self.bits:
-            raise InvalidInput("a code with one word stores no bits; choose a code with two words or more")
-        return -(-8 * integer("size", size) // self.bits)
-
     def _ranks(self, words: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         ranks, valid = np.empty((len(words), self._width), np.uint32), np.empty(len(words), bool)
         words = np.require(words, requirements="W")  # a read-only array would compile the kernels again
@@ -137,7 +157,7 @@ class Encoder:
         return f"<Encoder: {self.bits:,} message bits in words of length {self.length:,}>"
 
 
-def _in_kind(given: Any, answers: Any) -> Any:
+def in_kind(given: Any, answers: Any) -> Any:
     """Return the one answer if what was given is a single row rather than a batch."""
     if len(answers) == 1 and (
         isinstance(given, str) or not len(given) or isinstance(given[0], numbers.Number | np.bool_)
@@ -146,5 +166,5 @@ def _in_kind(given: Any, answers: Any) -> Any:
     return answers
 
 
-def _not_a_codeword(row: int) -> InvalidInput:
+def not_a_codeword(row: int) -> InvalidInput:
     return InvalidInput(f"the word in row {row} is not in the code; correct its errors with a decoder first")

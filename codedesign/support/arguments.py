@@ -42,6 +42,12 @@ def choice(name: str, value: Any, options: Collection[str]) -> str:
     return value
 
 
+def flag(name: str, value: Any) -> bool:
+    if not isinstance(value, bool | np.bool_):
+        raise InvalidInput(f"{name} must be True or False, not {reprlib.repr(value)}")
+    return bool(value)
+
+
 def generator(seed: int | np.random.Generator | None) -> np.random.Generator:
     if seed is None or isinstance(seed, np.random.Generator):
         return np.random.default_rng(seed)

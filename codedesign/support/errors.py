@@ -1,8 +1,25 @@
 """Every error that codedesign raises."""
 
-from codedesign_solvers.errors import CodeDesignError, InvalidInput, OutOfTime, TooLarge
+from codedesign_solvers.errors import CodeDesignError, InvalidInput, OutOfTime, TooLarge, Unencodable
 
-__all__ = ["CodeDesignError", "DoesNotExist", "InvalidInput", "NoKnownConstruction", "OutOfTime", "TooLarge"]
+__all__ = [
+    "CodeDesignError",
+    "DamagedData",
+    "DoesNotExist",
+    "InvalidInput",
+    "NoKnownConstruction",
+    "OutOfTime",
+    "TooLarge",
+    "Unencodable",
+]
+
+
+class DamagedData(InvalidInput):
+    """An encoded file could not be recovered whole. `lost` lists the pages at fault, from 0."""
+
+    def __init__(self, message: str, lost: tuple[int, ...] = ()) -> None:
+        super().__init__(message)
+        self.lost = lost
 
 
 class DoesNotExist(InvalidInput):

@@ -18,3 +18,7 @@ class TooLarge(InvalidInput):
 
 class OutOfTime(CodeDesignError, TimeoutError):
     """The time limit passed before there was an answer."""
+
+
+class Unencodable(CodeDesignError):
+    """No try of a guided encoder gave a word for a message. Any change to the message gives it new tries."""

@@ -61,6 +61,7 @@ def whole_stream(code, **options):
 BUSY = {
     "Encoder": lambda: partial(cd.Encoder, hard_to_number()),
     "Group.stabiliser": lambda: partial(cd.Group(cd.automorphisms("hypercube:40x40").generators).stabiliser, 0),
+    "GuidedEncoder": lambda: partial(cd.GuidedEncoder, cd.window_code(1000, 512, (200, 300))),
     "Sampler": lambda: partial(cd.Sampler, hard_to_number()),
     "automorphisms": lambda: partial(cd.automorphisms, hard_group()),
     "best_code": lambda: partial(cd.best_code, 100, 12),

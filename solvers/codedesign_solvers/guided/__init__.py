@@ -6,5 +6,5 @@ tests/stored/guided-vectors-v1.json pins it: a change to any number or rounding 
 
 from codedesign_solvers.guided.arrays import chance_in_row, weigh_row
 from codedesign_solvers.guided.coder import ONE
-from codedesign_solvers.guided.numbering import FAILURE_BITS, VERSION, GuidedNumbering, Unencodable
+from codedesign_solvers.guided.numbering import FAILURE_BITS, VERSION, GuidedNumbering
 from codedesign_solvers.guided.shapes import find_guide, is_sliding_window

@@ -11,7 +11,8 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from codedesign_solvers.core import Budget, CodeDesignError, TooLarge
+from codedesign_solvers.core import Budget, TooLarge
+from codedesign_solvers.errors import Unencodable
 from codedesign_solvers.guided.coder import Guide, blank_digits, last_points
 
 VERSION = 1
@@ -21,10 +22,6 @@ HELD_BACK = 8
 """How many words of a stream may still be replaced, if they lead to an end that the next message cannot follow."""
 _CELLS_A_CALL = 2**18
 _NOTHING = np.empty((1, 0), np.uint8)
-
-
-class Unencodable(CodeDesignError):
-    """No try of a message gave a word that decodes to it. Any change to the message gives it new tries."""
 
 
 def _noise(label: str, size: int) -> np.ndarray:
