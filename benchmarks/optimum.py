@@ -11,7 +11,7 @@ import numpy as np
 
 import codedesign as cd
 from benchmarks.harness import print_table
-from codedesign_solvers.core import abandoned
+from codedesign_solvers.core import abandoned, clock
 from tests import optimum_cases as cases
 from tests.oracles import shuffled
 
@@ -68,9 +68,11 @@ UNSEEN = {
 
 
 def own_run(build: Callable[[], tuple]) -> tuple[cd.Optimum, float]:
-    """Time a new copy of the code, after a run that compiles what it needs."""
-    for case in build(), build():
-        stop = threading.Event()
+    """Time a new copy of the code, once earlier runs have loaded or compiled all that it needs."""
+    compiling = []
+    while len(compiling) < 2 or clock.paused > compiling[-1]:
+        compiling.append(clock.paused)
+        case, stop = build(), threading.Event()
         with ThreadPoolExecutor(1, initializer=abandoned.set, initargs=[stop]) as thread:
             best, seconds = cases.within_cpu_seconds(thread, partial(cases.solve, case), stop.set, SECONDS)
     return best, seconds
