@@ -1,5 +1,6 @@
 import json
 import pickle
+import shutil
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -198,6 +199,7 @@ def test_the_largest_weights_and_the_longest_codes():
     extreme = cd.ConstraintCode(4, [({0: half - 1, 1: -half + 1, 2: 1, 3: -1}, {-half, 0, half})])
     assert {cd.minimum_distance(extreme, method=method).value for method in ("trades", "sat", "listing")} == {2}
     assert cd.minimum_distance(cd.kwta_code(2**18), method="trades").value == 2
+    assert cd.minimum_distance(cd.kwta_code(20_000, "odd")).value == 2
     assert (
         cd.minimum_distance(np.tri(3, 2**18, 2**17, np.uint8)[:2] ^ np.array([[0], [1]], np.uint8)).value == 2**18 - 1
     )
@@ -252,3 +254,9 @@ def test_a_cluster_that_loses_a_worker_settles_a_net():
     with cluster_that_loses_a_worker() as executor:
         found = cd.minimum_distance("net:13:8", executor=executor, stop_at=24)
     assert found.lower == 24
+
+
+def test_a_stored_journal_resumes(in_parts):
+    shutil.copy(Path(__file__).parents[1] / "stored" / "distance-v1.jsonl", "run")
+    assert cd.minimum_distance("net:11:6", seconds=0, journal="run").lower == 14
+    assert cd.minimum_distance("net:11:6", journal="run").value == 16

@@ -44,7 +44,7 @@ LONG = {
     "count of a stack": lambda: cd.count(cd.hypercube_code(8, 3, k=1)),
     "estimate_count": lambda: cd.estimate_count(cd.hypercube_code(6, 3), seconds=None, precision=1e-5),
     "minimum_distance": lambda: cd.minimum_distance(cd.net_code(16, 10)),
-    "certificate": lambda: cd.minimum_distance(cd.net_code(11, 6), certificate="proof"),
+    "certificate": lambda: cd.minimum_distance(cd.hypercube_code(6, 4), certificate="proof"),
     "classes": lambda: [each.profile for each in cd.classes(cd.hypercube_code(9))],
     "stable_states": lambda: cd.stable_states(cd.random_code(36, 30, 12, seed=1)),
     "Encoder": lambda: cd.Encoder(cd.net_code(9, [0, 1, 2, 4])),

@@ -66,6 +66,10 @@ def _by_listing(problem: Problem, budget: Budget) -> Work:
     problem.bracket.exclude_all("listing every word")
 
 
+def _short_linear(problem: Problem) -> bool:
+    return problem.linear and problem.system.length <= tuning.SHORT_LINEAR_CODE
+
+
 def _listing_cost(system: System) -> float:
     return 1e6 * (min(system.length**3 / 12_000, 2 * system.length) + (0 if system.exact else 20))
 
@@ -77,7 +81,7 @@ DISTANCE_SEARCHES: EngineTable[Problem, Work] = EngineTable(
         "trades",
         "any constraints",
         by_trades,
-        cost=lambda p: _NEVER if p.linear and p.system.length <= tuning.SHORT_LINEAR_CODE else 0,
+        cost=lambda p: _NEVER if _short_linear(p) else 0,
     ),
     Engine(
         "information-sets",
@@ -86,7 +90,7 @@ DISTANCE_SEARCHES: EngineTable[Problem, Work] = EngineTable(
         applies=lambda p: (
             p.linear or (not p.system.plain and any(implied_parity(r) is not None for r in p.system.rows))
         ),
-        cost=lambda p: 0 if p.linear else 5e6 * p.size_factor,
+        cost=lambda p: 0 if _short_linear(p) else 5e6 * p.size_factor,
     ),
     Engine(
         "listing",
