@@ -64,7 +64,7 @@ def array_rows() -> Iterator[tuple]:
 
 
 def genbg(rows: int, columns: int, in_row: int) -> tuple[int, float]:
-    """Return the number of classes and genbg's CPU seconds. It writes nothing, and is quickest with few rows."""
+    """Return the number of classes and genbg's CPU seconds. It writes nothing, and takes the rows as its first class."""
     degrees, edges = f"{in_row}:{rows * in_row // columns}", rows * in_row
     command = ["nauty-genbg", "-u", f"-d{degrees}", f"-D{degrees}", str(rows), str(columns), f"{edges}:{edges}"]
     before = resource.getrusage(resource.RUSAGE_CHILDREN).ru_utime
@@ -79,7 +79,7 @@ def genbg_rows() -> Iterator[tuple]:
             (line, rows * in_row // columns) for line in zip(*cells, strict=True)
         ]
         code = shuffled(cd.ConstraintCode(rows * columns, lines))
-        found, theirs = genbg(rows, columns, in_row)
+        found, theirs = min(genbg(*way) for way in {(rows, columns, in_row), (columns, rows, rows * in_row // columns)})
         assert found == len(cd.classes(code, axis_swaps=False))
         ours = cpu_seconds(lambda code=code: cd.classes(code, axis_swaps=False, workers=1), repeats=2, warm_up=False)
         yield f"{rows}×{columns}, {in_row} in a row", found, ours, theirs, theirs / ours, 2
@@ -96,7 +96,8 @@ def known_rows() -> Iterator[tuple]:
         "Spreads of PG(3,4)": cd.incidence_code(cd.projective_space(3, 4), 1, dual=True),
         "Arcs of PG(2,13)": cd.incidence_code(cd.projective_space(2, 13), (0, 2)),
     }
-    cd.classes(cd.design_code(2, 13, 3, 1))  # compiles
+    for code in cd.design_code(2, 13, 3, 1), cd.design_code(1, 12, 2, 3):
+        cd.classes(code)  # compiles
     for name, code in cases.items():
         mixed, started = shuffled(code), time.process_time()
         found = cd.classes(mixed, workers=1)

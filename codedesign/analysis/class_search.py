@@ -19,7 +19,7 @@ from codedesign.codes.accepted import require_words
 from codedesign.codes.code import ConstraintCode
 from codedesign.codes.codebook import Codebook
 from codedesign.designs.groups.group import require_group
-from codedesign.support.errors import InvalidInput, TooLarge
+from codedesign.support.errors import InvalidInput, OutOfTime, TooLarge
 from codedesign.support.journal import Journal
 from codedesign.support.parallel import run_parts, worker_count
 from codedesign.support.storage import PathLike
@@ -84,8 +84,12 @@ def _listed(code: ConstraintCode | Codebook, workers: int, budget: Budget) -> np
         return (
             code if isinstance(code, Codebook) else codewords(code, seconds=budget.seconds_left, workers=workers)
         ).packed
+    except OutOfTime:
+        budget.check()  # names the limit that was given, not what was left of it
+        raise
     except TooLarge:
-        raise TooLarge("this code has too many words to list, which profiles and a given group need") from None
+        needs = "profiles, for a given group of large index, and for very long codes"
+        raise TooLarge(f"this code has too many words to list, as is needed for {needs}") from None
 
 
 def run_tasks(

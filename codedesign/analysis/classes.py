@@ -99,8 +99,8 @@ def classes(
     """Return the orbits of the automorphism group on the words of a `code`, smallest first, within `seconds`.
 
     `complement` also joins each word to its complement. For a subgroup, turn off `axis_swaps` (rows and columns
-    only), or give a `group` in any form. `method` names the engine: blocks, orderly, generation or listing. A long
-    search runs on `workers` threads or on an `executor`, and resumes from a `journal` file.
+    only), or give a `group` in any form. `method` names the engine: blocks, orderly, generation, subgroup or
+    listing. A long search runs on `workers` threads or on an `executor`, and resumes from a `journal` file.
 
     >>> import codedesign as cd
     >>> [(each.size, each.stabiliser_order, each.profile[4]) for each in classes(cd.hypercube_code(4))]

@@ -71,3 +71,16 @@ def test_a_journal_is_resumed(tmp_path):
     expected = cd.count_classes("hypercube:10x10", journal=path, workers=2)
     path.write_text("".join(path.read_text().splitlines(keepends=True)[:20]))
     assert cd.count_classes("hypercube:10x10", journal=path) == expected
+
+
+def test_the_tallest_array():
+    lines = np.arange(1024).reshape(512, 2)
+    code = cd.ConstraintCode(1024, [*((line, (0, 2)) for line in lines), *((line, 256) for line in lines.T)])
+    assert cd.count_classes(code, method="array") == 257  # by the number of rows 11
+
+
+@pytest.mark.slow
+def test_transposition_agrees_with_enumeration():
+    assert cd.count_classes("hypercube:10x10", method="array") == cd.count_classes(
+        "hypercube:10x10", method="enumeration"
+    )

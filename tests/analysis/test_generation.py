@@ -9,6 +9,7 @@ import pytest
 
 import codedesign as cd
 from codedesign_solvers.generation import tuning
+from tests.analysis.test_classes import brute_orbit
 from tests.clusters import cluster_that_loses_a_worker
 from tests.oracles import irregular_code, shuffled, wide_code
 
@@ -182,3 +183,23 @@ def test_a_cluster_changes_nothing():
         for code in regular_graphs(14, 3), cd.hypercube_code(9):
             assert listing(cd.classes(code, executor=executor)) == listing(cd.classes(code))
         assert cd.count_classes("hypercube:11x11", axis_swaps=False, executor=executor) == 156_473_848
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_a_subgroup_splits_the_classes(seed):
+    code = symmetric_code(seed) if seed % 6 else regular_graphs(5, 2)
+    whole = cd.automorphisms(code)
+    subgroup = next(
+        group for group in (whole.stabiliser({0, 1}), whole.stabiliser(0)) if whole.order <= 128 * group.order
+    )
+    found = cd.classes(code, group=subgroup, method="subgroup")
+    assert summary(found) == summary(cd.classes(code, group=subgroup, method="listing"))
+    images = subgroup.generators
+    assert len(set().union(*(brute_orbit(each.representative, images) for each in found))) == cd.count(code)
+
+
+@pytest.mark.slow
+def test_hyperovals_up_to_projectivities():
+    ovals = cd.incidence_code(cd.projective_space(2, 16), k={0, 2})
+    assert [each.stabiliser_order for each in cd.classes(ovals)][1:] == [16320, 144]
+    assert [each.stabiliser_order for each in cd.classes(ovals, group=cd.projective_group(3, 16))][1:] == [4080, 36]

@@ -36,7 +36,7 @@ def random_group(random, degree):
 @pytest.mark.parametrize("seed", range(60))
 def test_order_orbits_members_and_stabilisers_agree_with_the_listed_group(seed, monkeypatch):
     if seed % 2:  # leaves the work to the Schreier generators
-        monkeypatch.setattr(chain, "_QUIET_DRAWS", 0)
+        monkeypatch.setattr(chain, "QUIET_DRAWS", 0)
     random = np.random.default_rng(seed)
     group = random_group(random, 7)
     elements = closure(group.generators)

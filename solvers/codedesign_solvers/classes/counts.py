@@ -7,7 +7,7 @@ from codedesign_solvers.classes import tuning
 from codedesign_solvers.classes.blocks import BlockClasses
 from codedesign_solvers.classes.cycle_index import FixedMatrices
 from codedesign_solvers.classes.engines import CLASSIFIERS
-from codedesign_solvers.classes.fixed_words import FixedWords, keeps
+from codedesign_solvers.classes.fixed_words import FixedWords
 from codedesign_solvers.classes.problem import Classification
 from codedesign_solvers.classes.self_dual import SelfDualMatrices
 from codedesign_solvers.core import Budget, Engine, EngineTable, Sums, TooLarge, require
@@ -87,11 +87,7 @@ CLASS_COUNTERS: EngineTable[Classification, int] = EngineTable(
         "burnside",
         "a group that keeps the constraints and is small enough to list",
         _by_fixed_words,
-        applies=lambda p: (
-            p.system
-            and p.group.order * p.length <= tuning.MAX_GROUP_ENTRIES
-            and keeps(p.system, p.generators, p.complement)
-        ),
+        applies=lambda p: p.system and p.group.order * p.length <= tuning.MAX_GROUP_ENTRIES and p.keeps_constraints,
     ),
     Engine("enumeration", "classes that can be gone through", _by_enumeration),
 )

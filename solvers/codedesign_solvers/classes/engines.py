@@ -4,6 +4,8 @@ import contextlib
 import functools
 import math
 from collections.abc import Callable, Hashable, Iterable, Iterator
+from dataclasses import replace
+from fractions import Fraction
 from typing import NamedTuple
 
 import numpy as np
@@ -13,12 +15,14 @@ from codedesign_solvers.classes.arrays import ArrayClasses
 from codedesign_solvers.classes.blocks import BlockClasses
 from codedesign_solvers.classes.distance_counts import distance_counts
 from codedesign_solvers.classes.problem import Classification
+from codedesign_solvers.classes.subgroups import Cosets
 from codedesign_solvers.core import (
     Budget,
     Engine,
     EngineTable,
     InvalidInput,
     OutOfTime,
+    System,
     TooLarge,
     log,
     pack,
@@ -29,7 +33,7 @@ from codedesign_solvers.core import (
 from codedesign_solvers.counting import count_system
 from codedesign_solvers.generation import Found, Generation, suits_generation
 from codedesign_solvers.groups import comparable, incidence_graph, word_orbits
-from codedesign_solvers.listing import Problem
+from codedesign_solvers.listing import LISTERS, Problem
 
 Batch = tuple[np.ndarray, list[int]]
 """A word and the size of some classes."""
@@ -93,15 +97,33 @@ def _by_generation(asked: Classification, budget: Budget) -> Classes:
     if asked.at_hand or asked.length < tuning.SHORTEST_GENERATED or asked.group.order < tuning.WORTH_GENERATION:
         require(math.inf, budget)
     generation = Generation(asked.system, asked.group, budget)
-    if budget.limit("nanoseconds") < math.inf:
-        words, search = generation.estimate(budget)
-        by_search = Problem(asked.system, budget).best_search != "lattice"
-        if words * tuning.LISTED_WORD + by_search * search / tuning.LISTERS_ADVANTAGE < generation.cost(words, search):
-            require(math.inf, budget)
+    if budget.limit("nanoseconds") < math.inf and _quicker_to_list(asked.system, generation, budget):
+        require(math.inf, budget)
     if asked.seems_over(asked.most):
         raise asked.too_many()
     batches = _checked(asked, generation.classes(asked.run, budget), generation.order)
     return Classes(ListedWords(asked.words), _with_complements(asked, batches))
+
+
+def _quicker_to_list(system: System, generation: Generation, budget: Budget) -> bool:
+    words, search = generation.estimate(budget)
+    cost = generation.cost(words, search)
+    with contextlib.suppress(TooLarge):
+        return words * tuning.LISTED_WORD < cost and bool(LISTERS.choose(Problem(system, budget), budget, at_most=cost))
+    return False
+
+
+def _by_splitting(asked: Classification, budget: Budget) -> Classes:
+    assert asked.system
+    if asked.at_hand or not asked.seems_over(Fraction(tuning.LISTED_UNDER_A_SUBGROUP, asked.group.order)):
+        require(math.inf, budget)
+    whole = replace(asked, generators=None)
+    if whole.group.order > tuning.MAX_INDEX * asked.group.order:
+        raise TooLarge(f"the group has an index of over {tuning.MAX_INDEX} in that of the constraints")
+    if asked.seems_over(asked.most):
+        raise asked.too_many()
+    profiler, batches, _ = CLASSIFIERS.choose(whole, budget)[1]
+    return Classes(profiler, Cosets(whole.group, asked.group, budget).split(asked.system, batches))
 
 
 def _by_listing(asked: Classification, budget: Budget) -> Classes:
@@ -190,6 +212,12 @@ CLASSIFIERS: EngineTable[Classification, Classes] = EngineTable(
         _by_generation,
         applies=lambda p: p.own and suits_generation(p.own),
         decisive=True,
+    ),
+    Engine(
+        "subgroup",
+        "a given group that keeps the constraints, without the complement",
+        _by_splitting,
+        applies=lambda p: p.system and p.generators is not None and not p.complement and p.keeps_constraints,
     ),
     Engine("listing", "words that fit in memory", _by_listing),
 )

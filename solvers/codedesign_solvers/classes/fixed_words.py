@@ -6,16 +6,8 @@ import numpy as np
 
 from codedesign_solvers.core import Budget, System, constraint_of, fingerprint, shifted
 from codedesign_solvers.counting import count_system
-from codedesign_solvers.generation import complemented
-from codedesign_solvers.groups import Symmetry, comparable, generated, orbit_labels
+from codedesign_solvers.groups import Symmetry, generated, orbit_labels
 from codedesign_solvers.listing import Job
-
-
-def keeps(system: System, generators: np.ndarray | None, complement: bool) -> bool:
-    """Say whether the generators, and the complement if asked, keep the set of constraints."""
-    images = [system.reordered(each) for each in ([] if generators is None else generators)]
-    rows = set(comparable(system).rows)
-    return all(set(comparable(image).rows) == rows for image in images + [complemented(system)] * complement)
 
 
 class FixedWords(Job):

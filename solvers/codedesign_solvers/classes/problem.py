@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
@@ -11,8 +12,8 @@ import numpy as np
 from codedesign_solvers.classes.tuning import MAX_CELLS, MAX_CLASSES
 from codedesign_solvers.core import Budget, System, TooLarge
 from codedesign_solvers.estimation import seems_larger
-from codedesign_solvers.generation import Runner
-from codedesign_solvers.groups import Chain, Symmetry, symmetry_group
+from codedesign_solvers.generation import Runner, complemented
+from codedesign_solvers.groups import Chain, Symmetry, comparable, symmetry_group
 from codedesign_solvers.listing import Job
 from codedesign_solvers.structure import Grid, find_array, is_disjoint
 
@@ -57,17 +58,27 @@ class Classification:
     def grid(self) -> Grid | None:
         return plane_grid(self.own) if self.own else None
 
+    @cached_property
+    def keeps_constraints(self) -> bool:
+        """Whether the group, and the complement if it is asked for, keep the set of constraints."""
+        assert self.system
+        images = [] if self.generators is None else list(self.generators)
+        self.budget.afford((len(images) + 1) * 3 * self.system.reading_seconds)
+        rows = set(comparable(self.system).rows)
+        moved = [*map(self.system.reordered, images), *([complemented(self.system)] if self.complement else [])]
+        return all(set(comparable(system).rows) == rows for system in moved)
+
     def too_many(self) -> TooLarge:
         advice = (
             "stream_classes and count_classes go further" if self.most <= MAX_CLASSES else "stream_classes has no limit"
         )
         return TooLarge(f"this code has over {self.most:,} classes; {advice}")
 
-    def seems_over(self, classes: float) -> bool:
+    def seems_over(self, classes: float | Fraction) -> bool:
         """Say whether the words seem too many to lie in that many classes."""
         assert self.system
-        words = max(1, int(min(classes, 2**self.length))) * self.group.order
-        return words < 2**self.length and self.system.plain and seems_larger(self.system, words, self.budget)
+        words = max(1, int(Fraction(min(classes, 2**self.length)) * self.group.order))
+        return words < 2**self.length and seems_larger(self.system, words, self.budget)
 
 
 def disjoint(system: System) -> bool:

@@ -9,15 +9,15 @@ MAX_STATES, MAX_EDGES = 2**24, 2**26  # of the graph of column sums that gives a
 MAX_COMPARISONS = 10**12  # of two words, for profiles
 MAX_COUNTED_CLASSES = 10**10  # that are counted by going through them
 MAX_EVALUATIONS = 10**10  # of the generating function, in Burnside's lemma for arrays
+MAX_INDEX = 128  # of a given group in that of the constraints, for classes without listing
 MAX_GROUP_ENTRIES = 2**25  # elements times points, of a group that is listed for Burnside's lemma
 
 # The choice of an engine
-ARRAYS_LISTED_UP_TO = 20_000  # words
+ARRAYS_LISTED_UP_TO, LISTED_UNDER_A_SUBGROUP = 20_000, 10**7  # words
 QUICKLY_COUNTED_CELLS = 150  # a larger array is estimated before it is counted
 WORTH_ORDERLY, WORTH_GENERATION = 1000, 5000  # the least orders of a group that beat listing
 SHORTEST_GENERATED = 21  # shorter words are listed at once
 LISTED_WORD = 300  # the cost of listing a word and joining it to its images
-LISTERS_ADVANTAGE = 4  # how much quicker the listing engines search than generation does
 ARRAY_CLASS, EVALUATION = 5000, 600  # the cost of a class by orderly generation, and of one evaluation
 CHEAP_SUM = 10**8  # a sum over cycle types that is done without asking how many classes there are
 MOST_CONJUGACY_CLASSES = 500  # with more, Burnside's lemma is a last resort

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from codedesign_solvers.core import AllowedSums, System
-from codedesign_solvers.generation.tuning import CENTRALITY_ROUNDS
+from codedesign_solvers.generation.tuning import CENTRALITY_ROUNDS, CHILD, PROPAGATION
 from codedesign_solvers.kernels import kernel, next_allowed
 
 FREE = 2
@@ -60,7 +60,7 @@ def _add_up(tables: Tables, node: np.ndarray, sums: np.ndarray) -> None:
 
 @kernel
 def _propagate(tables: Tables, node: np.ndarray, sums: np.ndarray, queue: np.ndarray, point: int) -> int:
-    """Follow up a point that was just set, or for -1 all constraints. Return the steps taken, or -1 for a dead end.
+    """Follow up a point that was just set, or for -1 all constraints. Return the steps taken, as ~steps at a dead end.
 
     A value is ruled out only if no allowed sum lies between the least and the greatest that it leaves. The bounds
     lag behind the points in the queue, which makes them wider and so is safe. All sums are within 2⁶⁰ of 0.
@@ -82,7 +82,7 @@ def _propagate(tables: Tables, node: np.ndarray, sums: np.ndarray, queue: np.nda
             least, most, step = sums[_LEAST, constraint], sums[_MOST, constraint], heaviest[constraint]
             lowest = next_allowed(allowed, constraint, least)
             if lowest > most:
-                return -1
+                return ~steps
             if least == most or (lowest <= most - step and next_allowed(allowed, constraint, least + step) <= most):
                 continue
             steps += starts[constraint + 1] - starts[constraint]
@@ -179,13 +179,15 @@ def branch(
                 trial[_LEAST, constraint], trial[_MOST, constraint] = sums[_LEAST, constraint], sums[_MOST, constraint]
             children[made, point] = 1
             steps = _propagate(tables, children[made], trial, queue, point)
-            spent += 100 + len(starts) // 2 + 4 * steps
+            spent += CHILD + len(starts) // 2 + PROPAGATION * abs(steps)
             if not disjoint:
                 repeats[made] = wanted
             made += steps >= 0
             if disjoint:
                 node[point] = 0
-                if _propagate(tables, node, sums, queue, point) < 0:
+                steps = _propagate(tables, node, sums, queue, point)
+                spent += PROPAGATION * abs(steps)
+                if steps < 0:
                     break
         top = made if descending else top
     cursor[0], cursor[1], cursor[2] = top, made, found

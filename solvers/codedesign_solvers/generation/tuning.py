@@ -9,6 +9,7 @@ WORDS_A_SLICE = 2**10  # words that a kernel finds before they are labelled
 
 # Any system
 MAX_POINTS, MAX_CONSTRAINTS, MAX_INCIDENCES = 2**13, 2**14, 2**19
+CHILD, PROPAGATION = 200, 6  # the cost of a child, and of each look at a constraint or a point for it
 BUFFER_BYTES = 2**22  # room for children, beyond those of one node
 MAX_MERGED, MAX_PENDING_BYTES = 2**23, 2**29  # nodes labelled in all, and kept at once, before merging stops
 MERGING_SHARE = 0.5  # merging stops once it has cost this share of the plain search that is left
@@ -21,9 +22,9 @@ SET_UP, TYPICAL_REPEATS = 3 * 10**8, 500  # for the estimate: fixed work, and ho
 MAX_COUNTED_CLASSES = 10**6  # past this many, classes are no way to count
 
 # Canonical labelling
-ROUNDS_A_LABEL = 10  # nominal rounds of refinement for one word
+ROUNDS_A_LABEL = 20  # nominal rounds of refinement for one word
 MAX_DEPTH = 1024  # constraints singled out on one path
-FEWEST_LEAVES, REMEMBERED_LEAVES, MAX_LEAVES = 2**12, 2**22, 2**24  # at first, between words, and in one word's tree
+FEWEST_LEAVES, REMEMBERED_LEAVES, MAX_LEAVES = 2**12, 2**21, 2**24  # at first, between words, and in one word's tree
 
 # Arrays
 MAX_NEXT_ROWS = 2**16  # ways to fill one row

@@ -6,10 +6,7 @@ import numpy as np
 
 from codedesign_solvers.core import UNLIMITED, Budget, TooLarge
 from codedesign_solvers.groups.incidence import orbit_labels
-
-MAX_CHAIN_ENTRIES = 2**27
-_ENTRIES_A_BATCH = 2**19
-_QUIET_DRAWS = 12  # random elements that must pass in a row before the chain is put to the full test
+from codedesign_solvers.groups.tuning import ENTRIES_A_BATCH, MAX_CHAIN_ENTRIES, QUIET_DRAWS
 
 
 class Level:
@@ -63,7 +60,7 @@ class Chain:
             factors[changed] = factors[other][factors[changed]]
             product = factors[changed][product]
             quiet = 0 if self._absorb(product) else quiet + 1
-            if quiet >= _QUIET_DRAWS * (1 if order is None else len(factors)):
+            if quiet >= QUIET_DRAWS * (1 if order is None else len(factors)):
                 if (missed := self._missed()) is None:
                     break
                 self._absorb(missed)
@@ -107,7 +104,7 @@ class Chain:
 
     def _missed(self) -> np.ndarray | None:
         """Return a Schreier generator that does not sift, if there is one."""
-        step = max(1, _ENTRIES_A_BATCH // len(self._identity))
+        step = max(1, ENTRIES_A_BATCH // len(self._identity))
         for index, level in reversed(list(enumerate(self.levels))):
             for start in range(0, len(level.orbit), step):
                 departures = np.argsort(level.returns[start : start + step])

@@ -3,10 +3,9 @@
 import numpy as np
 
 from codedesign_solvers.core import UNLIMITED, Budget, InvalidInput, progress
+from codedesign_solvers.groups.tuning import POINTS_A_SLICE
 from codedesign_solvers.groups.word_action import as_rows, permute
 from codedesign_solvers.kernels import find_slot, inline, kernel, new_table
-
-_POINTS_A_CALL = 2**23
 
 
 def word_orbits(
@@ -25,7 +24,7 @@ def word_labels(words: np.ndarray, elements: np.ndarray, budget: Budget = UNLIMI
     The elements generate the group, and each is applied once to each word. There are fewer than 2³⁰ words.
     """
     words, length = read_only(words), elements.shape[1] - 2
-    step = max(1, _POINTS_A_CALL // max(length, 64))
+    step = max(1, POINTS_A_SLICE // max(length, 64))
     spans = [(start, min(start + step, len(words))) for start in range(0, len(words), step)]
     table = new_table(len(words))
     for start, stop in spans:
