@@ -64,7 +64,7 @@ def array_rows() -> Iterator[tuple]:
 
 
 def genbg(rows: int, columns: int, in_row: int) -> tuple[int, float]:
-    """Return the number of classes and genbg's CPU seconds. It writes nothing, and takes the rows as its first class."""
+    """Return the number of classes and genbg's CPU seconds. It writes nothing. The rows are its first class."""
     degrees, edges = f"{in_row}:{rows * in_row // columns}", rows * in_row
     command = ["nauty-genbg", "-u", f"-d{degrees}", f"-D{degrees}", str(rows), str(columns), f"{edges}:{edges}"]
     before = resource.getrusage(resource.RUSAGE_CHILDREN).ru_utime

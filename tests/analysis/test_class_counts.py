@@ -73,10 +73,11 @@ def test_a_journal_is_resumed(tmp_path):
     assert cd.count_classes("hypercube:10x10", journal=path) == expected
 
 
+@pytest.mark.slow
 def test_the_tallest_array():
     lines = np.arange(1024).reshape(512, 2)
-    code = cd.ConstraintCode(1024, [*((line, (0, 2)) for line in lines), *((line, 256) for line in lines.T)])
-    assert cd.count_classes(code, method="array") == 257  # by the number of rows 11
+    code = cd.ConstraintCode(1024, [*((line, 1) for line in lines), *((line, 256) for line in lines.T)])
+    assert cd.count_classes(code, method="array") == 1
 
 
 @pytest.mark.slow

@@ -45,8 +45,8 @@ def _by_cycle_types(asked: Classification, budget: Budget) -> int:
         min(job.cost // tuning.ARRAY_CLASS, tuning.MAX_COUNTED_CLASSES)
     ):
         require(math.inf, budget)
-    if job.cost > tuning.MAX_EVALUATIONS * tuning.EVALUATION:
-        raise TooLarge(f"Burnside's lemma would take over {tuning.MAX_EVALUATIONS:.0e} terms for this array")
+    if job.cost > tuning.LONGEST_SUM:
+        raise TooLarge("Burnside's lemma would take many hours for this array")
     classes = _mean(asked, job, math.factorial(job.width))
     if asked.axis_swaps and (height, rows) == (width, columns):
         return (classes + _mean(asked, SelfDualMatrices(width, rows), math.factorial(width))) // 2

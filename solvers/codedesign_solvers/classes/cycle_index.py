@@ -68,7 +68,7 @@ class FixedMatrices(Job):
             fewest = max(2, min(column_sums[0], height - column_sums[0]) + 1)
             choices = ((roots, roots // math.gcd(roots, width)) for roots in range(fewest, fewest + 3))
             self._roots, self._rotations = min(choices, key=lambda each: _multisets(width, each[0]) // each[1])
-        self.cost = EVALUATION * height * _multisets(width, self._roots) // self._rotations // 16
+        self.cost = EVALUATION * height * (height + 32) * _multisets(width, self._roots) // self._rotations
         self.parts = _multisets(width, 1)
 
     @functools.cached_property
