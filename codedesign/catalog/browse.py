@@ -4,7 +4,7 @@ import fnmatch
 import math
 import reprlib
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -25,13 +25,14 @@ _PACKAGE = Path(__file__).parent.parent
 
 @dataclass(frozen=True, repr=False)
 class Catalog(Sequence[Entry]):
-    """A sequence of `entries` in order of length, then of falling distance and size.
+    """A sequence of `entries` in order of length, then of falling distance and size, read from a `folder`.
 
     >>> read_catalog().filter(family="hypercube", length=16)[0].name
     'hypercube:2x2x2x2'
     """
 
     entries: tuple[Entry, ...]
+    folder: Path | None = field(default=None, compare=False)
 
     def __len__(self) -> int:
         return len(self.entries)
@@ -72,7 +73,8 @@ class Catalog(Sequence[Entry]):
                 and (entry.size or 0) >= size
                 and entry.proved_distance >= distance
                 and (entry.rate or 0) >= rate
-            )
+            ),
+            self.folder,
         )
 
     def rows(self) -> list[dict[str, Any]]:
@@ -132,5 +134,7 @@ def read_catalog(path: PathLike | None = None) -> Catalog:
     >>> read_catalog().filter(name="net:7:4")[0].size
     5726
     """
-    entries = map(read_entry, entry_files(shipped_catalog() if path is None else path))
-    return Catalog(tuple(sorted(entries, key=lambda e: (e.length, -e.proved_distance, -(e.size or 0), e.name))))
+    folder = shipped_catalog() if path is None else as_path(path)
+    entries = map(read_entry, entry_files(folder))
+    ordered = sorted(entries, key=lambda e: (e.length, -e.proved_distance, -(e.size or 0), e.name))
+    return Catalog(tuple(ordered), folder.absolute())

@@ -69,6 +69,8 @@ def _verify_entry(file: Path, quick: bool, budget: Budget) -> tuple[Verification
         entry, edited = read_with_edits(file)
     except DamagedFile as error:
         return Verification([Check(str(file), "format", False, str(error))]), None
+    if entry.codebook is None and file.with_name(f"{entry.stem}.txt").is_file():  # as a site adds one
+        entry = entry.claiming(codebook=f"{entry.stem}.txt")
     case, unchecked = Case(entry, file.parent, quick, budget), []
     checks: list[Check] = []
     for claim in (claim for claim in CLAIMS if claim.made(entry)):

@@ -1,7 +1,6 @@
 """The adapter for Jinja. Every value is escaped unless a template marks it safe, so users' text stays text."""
 
 import functools
-import math
 from typing import Any
 
 import jinja2
@@ -19,7 +18,7 @@ def _environment(package: str) -> jinja2.Environment:
         lstrip_blocks=True,
     )
     environment.filters["amount"] = amount
-    environment.globals["log2"] = math.log2
+    environment.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
     return environment
 
 

@@ -5,12 +5,13 @@ import reprlib
 from collections.abc import Iterable
 from pathlib import Path
 
-from codedesign.catalog import summary
-from codedesign.catalog.browse import read_catalog
+from codedesign.catalog.browse import Catalog, read_catalog
 from codedesign.catalog.entry import Entry
 from codedesign.codes.display import constraint_kinds, sum_text
 from codedesign.layout.floor_plan import floor_plan
-from codedesign.report import charts, pictures
+from codedesign.report import figures, pictures
+from codedesign.report.downloads import Downloads, downloads, entry_sources
+from codedesign.report.glossary import glossary_html
 from codedesign.report.pages import render
 from codedesign.support.errors import InvalidInput, TooLarge
 from codedesign.support.outputs import save_outputs
@@ -22,26 +23,42 @@ MAX_SUMS_LISTED = 100
 
 
 def write_report(catalog: Iterable[Entry] | PathLike, out: PathLike, *, force: bool = False) -> Path:
-    """Write an index and a page for each entry of a `catalog` to the folder `out`, and return the path of the index.
+    """Write a `catalog` as a site in the folder `out`, and return the path of its index.
 
-    Different pages already there are replaced only with `force`.
+    Each entry gets a page and its files to download, so `verify` checks the site as it does a catalog. Different
+    files already there are replaced only with `force`.
+
+    >>> import codedesign as cd
+    >>> write_report([cd.design("net:5:3")], "site").name
+    'index.html'
+    >>> cd.verify("site").ok
+    True
     """
     given = read_catalog(catalog) if isinstance(catalog, str | os.PathLike) else catalog
     listed, folder = list(given) if isinstance(given, Iterable) else [given], as_path(out)
     if not all(isinstance(entry, Entry) for entry in listed):
         raise InvalidInput(f"expected a catalog, its folder or a list of entries, not {reprlib.repr(catalog)}")
-    entries = list({entry.stem: entry for entry in listed}.values())
-    index = render("index.html", entries=entries, summary=summary, chart=charts.rate_against_distance(entries))
-    pages = {}
-    with progress("Drawing pages", len(entries)) as advance:
-        for entry in entries:
-            pages[folder / f"{entry.stem}.html"] = _entry_page(entry).encode()
+    source = given.folder if isinstance(given, Catalog) else None
+    sources = entry_sources(source, folder) if source else {}
+    by_stem = {entry.stem: entry for entry in listed}
+    entries, files, pages = [], {}, {}
+    with progress("Drawing pages", len(by_stem)) as advance:
+        for stem, entry in by_stem.items():
+            offered = downloads(sources.get(stem, entry))
+            entries.append(offered.entry)
+            files |= offered.files
+            pages[f"{stem}.html"] = _entry_page(offered)
             advance(1)
-    save_outputs(pages | {folder / "index.html": index.encode()}, force)
+    pages["glossary.html"] = render("glossary.html", glossary=glossary_html())
+    pages["compare.html"] = render("compare.html", codes={entry.stem: figures.compared(entry) for entry in entries})
+    pages["index.html"] = render("index.html", entries=entries, figures=figures)
+    files |= {name: page.encode() for name, page in pages.items()}
+    save_outputs({folder / name: content for name, content in files.items()}, force)
     return folder / "index.html"
 
 
-def _entry_page(entry: Entry) -> str:
+def _entry_page(offered: Downloads) -> str:
+    entry = offered.entry
     code, fits = entry.code, entry.length <= pictures.MAX_LENGTH
     panels = pictures.panels(code) if fits else []
     try:
@@ -52,14 +69,14 @@ def _entry_page(entry: Entry) -> str:
     return render(
         "entry.html",
         entry=entry,
-        summary=summary,
+        files=offered.files,
+        figures=figures,
         board=pictures.Board(code) if fits else None,
         panels=panels,
         drawn=sum(len(set(panel.values())) for panel in panels),
         kinds=constraint_kinds(code.constraints),
         weighted=[(index, sum_text(row), sums_text(row)) for index, row in weighted[:MAX_SUMS_LISTED]],
         unlisted=len(weighted[MAX_SUMS_LISTED:]),
-        chart=entry.decoder and charts.error_curve(entry.decoder),
         floor_plan=plan,
         most_words=MAX_WORDS_DRAWN,
     )

@@ -1,56 +1,31 @@
 import html
-import json
-import os
 import re
+import shlex
 import shutil
-import subprocess
+import zipfile
 from pathlib import Path
 
 import pytest
 
 import codedesign as cd
-from codedesign.catalog.measurements import measured
-from codedesign.catalog.study import Study
-
-NAME = "<img src=x onerror=\"document.title='broken'\"></title></script> & {{ 7 * 7 }}"
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
+from tests.oracles import brute_force, wide_code
 
 
-@pytest.fixture(scope="module")
-def entries():
-    named = cd.design(cd.hypercube_code(4), name=NAME)
-    return [
-        measured(named, Study(named)).claiming(origin=NAME, family="<img>"),
-        cd.design(cd.net_code(5, 3)),
-        cd.design(cd.net_code(3, 4)),
-        cd.design(cd.net_code(13, 7), seconds=0),
-        cd.design(cd.kwta_code(1200, 1)),
-        cd.design(cd.Codebook.from_words(["0011", "1100"])),
-    ]
+def test_every_link_leads_somewhere_and_names_are_escaped(site):
+    pages = {page.name: page.read_text("utf-8") for page in site.glob("*.html")}
+    linked = set()
+    for name, text in pages.items():
+        assert "<img" not in text
+        for target, anchor in re.findall('<a [^>]*href="([^"#]*)#?([^"]*)"', text):
+            linked.add(target or name)
+            assert not anchor or "=" in anchor or f'id="{anchor}"' in pages[target or name]
+    assert linked == {file.name for file in site.iterdir()}
 
 
-def in_chromium(page, script):
-    """Open a page with a script added at its end, and return what the script returns."""
-    probe = page.with_name("probe.html")
-    result = f"document.body.dataset.result = JSON.stringify((() => {{ {script} }})())"
-    probe.write_bytes(page.read_bytes() + f"<script>onload = () => {{ {result} }}</script>".encode())
-    command = [CHROMIUM, "--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync"]
-    command += [
-        "--disable-background-networking",
-        "--disable-component-update",
-        f"--user-data-dir={Path.cwd()}/profile",
-    ]
-    command += ["--no-sandbox"] * (hasattr(os, "geteuid") and os.geteuid() == 0)
-    dom = subprocess.run([*command, "--dump-dom", probe.resolve().as_uri()], capture_output=True, timeout=120).stdout
-    return json.loads(html.unescape(re.search('data-result="([^"]*)"', dom.decode())[1]))
-
-
-def test_every_link_leads_to_a_page_and_names_are_escaped(entries):
-    index = cd.write_report(entries, "site")
-    pages = {page.name: page.read_text("utf-8") for page in Path("site").iterdir()}
-    assert set(re.findall('href="([^"]*)"', pages[index.name])) == pages.keys() - {index.name}
-    assert len(pages) == len(entries) + 1
-    assert not any("<img" in text for text in pages.values())
+def test_the_glossary_is_the_manuals(site):
+    manual = (Path(__file__).parents[2] / "docs" / "glossary.md").read_text("utf-8")
+    terms = re.findall("<h3[^>]*>(.*)</h3>", (site / "glossary.html").read_text("utf-8"))
+    assert terms == re.findall("### (.*)", manual) and "Chip area" in terms
 
 
 def test_a_users_page_is_not_replaced(entries):
@@ -60,26 +35,63 @@ def test_a_users_page_is_not_replaced(entries):
     assert [path.read_text() for path in Path().iterdir()] == ["mine"]
 
 
-@pytest.mark.skipif(not CHROMIUM, reason="needs Chromium")
-def test_the_table_sorts_and_filters_in_chromium(entries):
-    script = """
-        const column = at => [...document.querySelectorAll("tbody tr:not([hidden])")].map(r => r.cells[at].textContent);
-        const bySize = document.querySelectorAll("th button")[3], search = document.querySelector("input");
-        bySize.click(); const rising = column(3);
-        bySize.click(); const falling = column(3);
-        search.value = "IMG"; search.dispatchEvent(new Event("input"));
-        return [rising.slice(0, 5), falling.slice(0, 5), column(0), document.title];
-    """
-    rising, falling, found, title = in_chromium(cd.write_report(entries, "site"), script)
-    assert rising == falling[::-1] == ["0", "2", "90", "130", "1,200"]
-    assert (found, title) == ([NAME], "Catalog of codes")
+@pytest.mark.parametrize(
+    ("subject", "certify"),
+    [("net:4:3", True), ("net:3:4", False), (wide_code(3), False), (["0011", "1100"], False), (["0110"], False)],
+)
+def test_the_commands_on_a_page_work_on_its_downloads_alone(run, monkeypatch, subject, certify):
+    entry = cd.design(subject, out="results", certify=certify)
+    assert run("catalog", "report", "results", "--out", "site").status == run("verify", "site").status == 0
+    text = Path("site", f"{entry.stem}.html").read_text("utf-8")
+    Path("saved").mkdir()
+    for name in re.findall('href="([^"]*)" download', text):
+        shutil.copy(Path("site", name), "saved")
+    monkeypatch.chdir("saved")
+    for archive in Path().glob("*.zip"):
+        zipfile.main(["-e", archive.name, "."])
+    commands = re.findall("codedesign (.*)", "\n".join(re.findall('<pre class="shell">(.*?)</pre>', text, re.S)))
+    assert len(commands) >= 2 + 2 * certify
+    assert {command: run(*shlex.split(command)).status for command in commands} == dict.fromkeys(commands, 0)
+    for program in re.findall('<pre class="python">(.*?)</pre>', text, re.S):
+        exec(html.unescape(program), loaded := {})
+        if "code" in loaded:
+            assert loaded["code"] == entry.subject
+        else:
+            assert len(loaded["words"]) == len(entry.words or brute_force(entry.code))
 
 
-@pytest.mark.skipif(not CHROMIUM, reason="needs Chromium")
-def test_a_codes_page_draws_everything_in_chromium(entries):
-    script = """
-        const drawn = selector => [...document.querySelectorAll(selector)].filter(each => each.getBBox().width).length;
-        return [document.title, [".panel", ".classes .word", ".chart circle", ".plan > svg"].map(drawn)];
-    """
-    page = cd.write_report(entries[:1], "site").with_name(f"{entries[0].stem}.html")
-    assert in_chromium(page, script) == [NAME, [2, 2, 5, 1]]
+def test_a_code_too_large_to_list_says_how_to_get_words(run, site, entries):
+    shutil.copy(site / f"{entries[4].stem}.entry.json", ".")
+    (command,) = re.findall("codedesign (export .*)</pre>", (site / f"{entries[4].stem}.html").read_text("utf-8"))
+    assert run(*command.split(), "--json").json["words"] == 1000
+
+
+def test_entries_without_their_folder_name_only_files_that_the_site_has():
+    cd.write_report([cd.design("net:4:3", out="results", certify=True)], "site")
+    assert cd.verify("site").ok and cd.read_entry("site").certificate is None
+    assert len(cd.read_codebook(Path("site", cd.read_entry("site").codebook))) == 12
+
+
+def test_verify_checks_a_codebook_that_only_the_site_has():
+    cd.write_report([cd.design("net:4:3")], "site")
+    (book,) = Path("site").glob("*.txt")
+    book.write_text("".join(book.read_text().splitlines(keepends=True)[1:]))
+    assert [check.claim for check in cd.verify("site").checks if not check.ok] == ["codebook"]
+
+
+def test_publishing_does_not_hide_an_edit():
+    cd.design("net:4:3", out="results")
+    (file,) = Path("results").glob("*.entry.json")
+    file.write_text(file.read_text().replace('"origin": null', '"origin": "a forgery"'))
+    cd.write_report(cd.read_catalog("results").filter(length=16), "site")
+    assert [check.claim for check in cd.verify("site").checks if not check.ok] == ["checksums"]
+
+
+@pytest.mark.parametrize("out", ["results", "results/site", "results/a"])
+def test_a_site_inside_its_catalog_can_be_written_again(out):
+    cd.design("net:4:3", out="results")
+    cd.write_report("results", out)
+    cd.write_report("results", out)
+    cd.design("net:4:3", out="results", certify=True)
+    cd.write_report("results", out, force=True)
+    assert cd.read_entry(out).certificate and cd.verify(out).ok
