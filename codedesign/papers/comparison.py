@@ -8,6 +8,7 @@ from codedesign.papers.errata import Erratum
 from codedesign.support.text import cell_text
 
 AGREES, ERRATUM, DIFFERS, UNCOMPARED = "agrees", "erratum", "differs", "not compared"
+_FLOAT_ERROR = Decimal("1e-9")
 
 
 class Sampled(NamedTuple):
@@ -22,10 +23,11 @@ class Sampled(NamedTuple):
 
 
 class Finding(NamedTuple):
-    """Whether a statement holds, and the figures that decide it."""
+    """Whether a statement holds, the figures that decide it, and what they had to be where the paper does not say."""
 
     holds: bool
     evidence: str
+    tolerance: str = "exactly as stated"
 
     def __str__(self) -> str:
         return f"{'yes' if self.holds else 'no'}: {self.evidence}"
@@ -68,17 +70,36 @@ class Comparison:
             return ERRATUM if _matches(self.expected.right, self.computed) else DIFFERS
         return AGREES if _matches(self.expected, self.computed) else DIFFERS
 
+    @property
+    def tolerance(self) -> str | None:
+        """How near the computed value must be to the printed one, or to the one that corrects it."""
+        if self.status == UNCOMPARED:
+            return None
+        if isinstance(self.computed, Finding):
+            return self.computed.tolerance
+        rounding = _rounding(self.expected.right if self.erratum else self.expected, self.computed)
+        if rounding is None:
+            return "exact"
+        margin = "± 10⁻⁹" if rounding == _FLOAT_ERROR else f"± {rounding:,f}"
+        return f"in the range {margin}" if isinstance(self.computed, Sampled) else margin
+
+
+def _rounding(expected: Any, computed: Any) -> Decimal | None:
+    """Return how far apart two numbers may be, or None if they must be equal."""
+    if isinstance(expected, Decimal):
+        return Decimal(5).scaleb(int(expected.as_tuple().exponent) - 1)
+    return _FLOAT_ERROR if isinstance(computed, float | Sampled) else None
+
 
 def _matches(expected: Any, computed: Any) -> bool:
     if isinstance(computed, Finding):
         return computed.holds is expected
-    if not isinstance(computed, float | Sampled) and not isinstance(expected, Decimal):
+    if (rounding := _rounding(expected, computed)) is None:
         return bool(expected == computed)
     if computed is None:
         return False
-    rounding = 10.0 ** int(expected.as_tuple().exponent) / 2 if isinstance(expected, Decimal) else 1e-9
     _, low, high = computed if isinstance(computed, Sampled) else (computed,) * 3
-    return bool(low - rounding <= float(expected) <= high + rounding)
+    return bool(low - float(rounding) <= float(expected) <= high + float(rounding))
 
 
 def as_text(value: Any) -> str:

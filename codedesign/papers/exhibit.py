@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from codedesign.papers.comparison import Comparison
+from codedesign.papers.errata import Erratum
 from codedesign.plots.figures import render
 
 if TYPE_CHECKING:
@@ -18,6 +19,13 @@ class Table(NamedTuple):
 
     headings: Sequence[str]
     rows: Sequence[Sequence[Any]]
+
+    def errata_under(self, index: int) -> list[Erratum]:
+        """Return the errata to explain under a row: its own, but for those that the next row shares."""
+        own, following = (
+            [cell.erratum for row in self.rows[at : at + 1] for cell in row[1:]] for at in (index, index + 1)
+        )
+        return [erratum for erratum in dict.fromkeys(own) if erratum and erratum not in following]
 
 
 @dataclass

@@ -75,6 +75,7 @@ class Reproduction:
                 "printed": None if cell.printed is None else as_text(cell.printed),
                 "computed": as_text(cell.computed),
                 "status": cell.status,
+                "tolerance": cell.tolerance,
                 "erratum": cell.erratum and cell.erratum.reason,
             }
             for exhibit, name, cell in self.comparisons()
@@ -82,14 +83,17 @@ class Reproduction:
 
     def html(self) -> str:
         """Return the page, which needs no other file."""
-        cited = {cell.erratum for _, _, cell in self.comparisons()}
-        errata = [erratum for erratum in Erratum if erratum in cited]
+        cited: dict[Erratum, dict[str, None]] = {}
+        for exhibit, _, cell in self.comparisons():
+            if cell.erratum:
+                cited.setdefault(cell.erratum, {})[exhibit.label] = None
         page = render(
             "reproduction.html",
             "codedesign.papers",
             result=self,
             whole=len(self.parts) == len(PARTS),
-            errata={erratum: number for number, erratum in enumerate(errata, 1)},
+            errata={erratum: number for number, erratum in enumerate(cited, 1)},
+            cited=cited,
             text=as_text,
             encoded=lambda picture: base64.b64encode(picture).decode(),
         )

@@ -86,6 +86,14 @@ def _stored_cliques(trials: int) -> Exhibit:
         "stored cliques are not independent, so the closed form is an estimate here.",
     )
     return exhibit.picture(cd.plot_recall(results)).values(
-        ("the error drops rapidly", True, Finding(5 * last.high < first.low, f"from {first} at 32 to {last} at 128")),
+        (
+            "the error drops rapidly",
+            True,
+            Finding(
+                5 * last.high < first.low,
+                f"from {first} at 32 to {last} at 128",
+                "the intervals are over 5 times apart",
+            ),
+        ),
         ("error of a cluster of 64", None, str(results[2].cluster_error)),
     )

@@ -32,3 +32,22 @@ SWAPPED = Corrected(86_400, 43_200, Erratum.SWAPPED_SIZES)
 )
 def test_status(expected, computed, status):
     assert Comparison(expected, computed).status == status
+
+
+@pytest.mark.parametrize(
+    ("expected", "inside", "outside", "tolerance"),
+    [
+        (90, 90, 91, "exact"),
+        (SWAPPED, 43_200, 43_201, "exact"),
+        (0.5, 0.5 + 0.9e-9, 0.5 + 1.1e-9, "± 10⁻⁹"),
+        (Decimal("0.406"), 0.40649, 0.40651, "± 0.0005"),
+        (Decimal("1.17e11"), 117_499_999_999, 117_500_000_001, "± 500,000,000"),
+        (Corrected(1, Decimal("0.02"), Erratum.MULTISETS), 0.0249, 0.0251, "± 0.005"),
+        (Decimal("95.6"), Sampled(96, 95.64, 97), Sampled(96, 95.66, 97), "in the range ± 0.05"),
+        (True, Finding(True, "", "under half"), Finding(False, "", "under half"), "under half"),
+    ],
+)
+def test_the_stated_tolerance_is_the_one_applied(expected, inside, outside, tolerance):
+    near, far = Comparison(expected, inside), Comparison(expected, outside)
+    assert near.tolerance == far.tolerance == tolerance
+    assert near.status != far.status == "differs"

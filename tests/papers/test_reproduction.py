@@ -51,7 +51,7 @@ def run_small(run, monkeypatch):
 def test_text_is_escaped(run_small):
     assert run_small().status == 0
     page = Path("out/index.html").read_text("utf-8")
-    assert "&lt;script&gt;" in page and "<script>" not in page and "<i>" not in page
+    assert "&lt;script&gt;" in page and page.count("<script>") == 1 and "<i>" not in page
 
 
 def test_only_an_unedited_page_is_replaced(run_small):

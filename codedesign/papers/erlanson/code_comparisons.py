@@ -51,4 +51,4 @@ def exhibits(quick: bool) -> Iterator[Exhibit]:
 
 def _improves(simulations: list[cd.Simulation]) -> Finding:
     rates = [each.points[-1].bit.value for each in simulations]
-    return Finding(rates == sorted(rates, reverse=True), ", then ".join(f"{rate:.2g}" for rate in rates))
+    return Finding(rates == sorted(rates, reverse=True), ", then ".join(f"{rate:.2g}" for rate in rates), "no rise")

@@ -31,16 +31,18 @@ def errors(simulation: cd.Simulation, decoder: str) -> int:
 
 def fewer(simulation: cd.Simulation, decoder: str, other: str) -> Finding:
     ours, theirs = errors(simulation, decoder), errors(simulation, other)
-    return Finding(ours < theirs, f"{ours:,} errors against {theirs:,}")
+    return Finding(ours < theirs, f"{ours:,} errors against {theirs:,}", "fewer errors, by any margin")
 
 
 def close(simulation: cd.Simulation, decoder: str, reference: str) -> Finding:
     ratio = errors(simulation, decoder) / errors(simulation, reference)
-    return Finding(ratio <= NEAR_OPTIMAL, f"{ratio:.3f} times as many errors")
+    return Finding(ratio <= NEAR_OPTIMAL, f"{ratio:.3f} times as many errors", f"at most {NEAR_OPTIMAL} times")
 
 
 def unbeaten(simulation: cd.Simulation, decoders: Sequence[str]) -> Finding:
     """Say whether each of these decoders is within two standard errors of the simulation's best."""
     worst = max(errors(simulation, decoder) for decoder in decoders)
     best = min(errors(simulation, decoder) for decoder in simulation.decoders)
-    return Finding(worst <= best + 2 * math.sqrt(best), f"{worst:,} errors, and the fewest is {best:,}")
+    most = best + math.isqrt(4 * best)
+    evidence = f"{worst:,} errors, and the fewest is {best:,}"
+    return Finding(worst <= most, evidence, f"at most {most:,}, which is two standard errors more")

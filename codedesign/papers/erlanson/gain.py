@@ -38,7 +38,9 @@ def _minimum_change(words: int) -> Exhibit:
     hasty = Finding(
         steps["1.02"] < steps["1.04"] and errors(result, "1.02") > 5 * tuned,
         f"{steps['1.02']:.0f} steps and {errors(result, '1.02'):,} errors, against {steps['1.04']:.0f} and {tuned:,}",
+        "fewer steps, and over 5 times the errors",
     )
+    early = Finding(slow > 5 * tuned, f"{slow:,} errors at 1.01, against {tuned:,} at 1.04", "over 5 times the errors")
     slowest = sorted(steps, key=steps.__getitem__, reverse=True)[:2]
     note = (
         "At σ = 0.6, stopping once no neuron moves by the default 10⁻³. The thesis gives neither its time step, its "
@@ -48,10 +50,14 @@ def _minimum_change(words: int) -> Exhibit:
         Exhibit("Figures 4.3 and 4.4", "Gaingain on the 4 × 4 code", note)
         .picture(finish(figure))
         .values(
-            ("too small a gaingain stops early and fails", True, Finding(slow > 5 * tuned, f"{slow:,} errors at 1.01")),
+            ("too small a gaingain stops early and fails", True, early),
             ("1.04 has the fewest errors, and greater values differ little", True, unbeaten(result, list(steps)[4:])),
             ("1.02 is quicker than 1.04, and far less accurate", True, hasty),
-            ("1.04 is one of the slowest", True, Finding("1.04" in slowest, f"those are {' and '.join(slowest)}")),
+            (
+                "1.04 is one of the slowest",
+                True,
+                Finding("1.04" in slowest, f"those are {' and '.join(slowest)}", "among the two slowest"),
+            ),
             ("the quickest gaingain", Quoted(Decimal("1.02")), min(steps, key=steps.__getitem__)),
         )
     )
@@ -132,7 +138,11 @@ def _six_by_six(words: int) -> Iterator[Exhibit]:
     best, worst = min(rates, key=lambda rate: rate.value), max(rates, key=lambda rate: rate.value)
     exhibit = Exhibit("Figure 4.12", "Decoding each class of the 6 × 6 code", "Classes are numbered by size, from 0.")
     yield exhibit.picture(draw(result)).values(
-        ("classes differ in error rate", True, Finding(best.high < worst.low, f"from {best} to {worst} at σ = 0.7"))
+        (
+            "classes differ in error rate",
+            True,
+            Finding(best.high < worst.low, f"from {best} to {worst} at σ = 0.7", "the intervals are apart"),
+        )
     )
     constant = cd.HopfieldDecoder(code, schedule="constant")
     result = run(code, {"constant": constant, "network": network, "best guess": cd.BestGuessDecoder(code)}, 3 * words)
@@ -146,7 +156,7 @@ def _six_by_six(words: int) -> Iterator[Exhibit]:
             (
                 "gaingain halves constant gain's excess",
                 True,
-                Finding(2 * gaps[0] < gaps[1], f"{gaps[1]:,} to {gaps[0]:,}"),
+                Finding(2 * gaps[0] < gaps[1], f"{gaps[1]:,} to {gaps[0]:,}", "under half"),
             ),
             (
                 "a best guess takes under 3,000 comparisons",

@@ -157,6 +157,12 @@ def _records() -> Exhibit:
         evidence = f"the upper bound is {upper:,}" + (
             f", and our copy of the table has {record.lower:,}" if record else ""
         )
-        rows.append((f"A({length}, {distance}, {weight}) ≥ {printed:,}", True, Finding(printed <= upper, evidence)))
+        rows.append(
+            (
+                f"A({length}, {distance}, {weight}) ≥ {printed:,}",
+                True,
+                Finding(printed <= upper, evidence, "not above the bound"),
+            )
+        )
     note = "These sizes are quoted from other papers. They are checked against Delsarte's bound, not rebuilt."
     return Exhibit("Sections 4.5.1 and 5.4", "The best constant-weight codes", note).values(*rows)

@@ -60,7 +60,7 @@ def _study(studies: list[cd.RandomStudy]) -> Exhibit:
         (
             "7 or 8 constraints gave no distance over 4",
             True,
-            Finding(capped > 0, f"in {capped} of {len(studies)} runs"),
+            Finding(capped > 0, f"in {capped} of {len(studies)} runs", "in at least one run"),
         ),
     )
 
@@ -74,12 +74,16 @@ def _trends(study: cd.RandomStudy) -> Exhibit:
         ("few give larger codes", True, _falls(*sizes)),
         ("many give greater distances", True, _falls(*reversed(distances))),
         ("many give more codes", True, _falls(len(many), len(few))),
-        ("constraints of size 6 almost always give distance 2", True, Finding(share > 0.8, f"{share:.0%} of codes")),
+        (
+            "constraints of size 6 almost always give distance 2",
+            True,
+            Finding(share > 0.8, f"{share:.0%} of codes", "over 80%"),
+        ),
     )
 
 
 def _falls(first: float, second: float) -> Finding:
-    return Finding(bool(first > second), f"{first:.4g} against {second:.4g}")
+    return Finding(bool(first > second), f"{first:.4g} against {second:.4g}", "by any margin")
 
 
 def _repeats(studies: list[cd.RandomStudy]) -> Exhibit:
