@@ -77,6 +77,8 @@ from .coding.maximum_likelihood import BestGuessDecoder as BestGuessDecoder
 from .coding.maximum_likelihood import MLDecoder as MLDecoder
 from .coding.sampling import Sampler as Sampler
 from .coding.sampling import sample as sample
+from .coding.soft import SoftDecoded as SoftDecoded
+from .coding.soft import SoftDecoder as SoftDecoder
 from .designs.groups.group import Group as Group
 from .designs.groups.standard import affine_group as affine_group
 from .designs.groups.standard import cyclic_group as cyclic_group
@@ -112,6 +114,8 @@ from .formats.codes import read_code as read_code
 from .formats.codes import read_codes as read_codes
 from .formats.codes import read_plane as read_plane
 from .formats.codes import read_squares as read_squares
+from .formats.readings import Readings as Readings
+from .formats.readings import read_readings as read_readings
 from .formats.simulations import write_simulation as write_simulation
 from .formats.writing import write_code as write_code
 from .formats.writing import write_codebook as write_codebook

@@ -12,7 +12,7 @@ import numpy as np
 from codedesign.codes.code import ConstraintCode
 from codedesign.codes.codebook import Codebook
 from codedesign.codes.display import bit_string
-from codedesign.coding.received import finite_rows, received_values
+from codedesign.coding.received import checked_readings, finite_rows
 from codedesign.support import html
 from codedesign.support.errors import InvalidInput, OutOfTime, TooLarge
 from codedesign.support.parallel import run_parts, worker_count
@@ -102,14 +102,15 @@ class BatchDecoder(ABC):
     def decode_rows(self, received: np.ndarray) -> Decoded:
         """Decode `received`, which is finite, contiguous float64 rows, on the calling thread, without checking them."""
 
-    def decode(self, y: Any, *, hard: bool | None = None, workers: int | None = None) -> Decoded:
+    def decode(self, y: Any, *, hard: bool | None = None, levels: Any = None, workers: int | None = None) -> Decoded:
         """Decode one received word, or a row for each of many.
 
         Soft values in `y` may be on any scale: positive for 1, negative for 0, and zero or masked for an erasure.
         Integers, booleans and strings that hold only 0 and 1 are hard bits. Where that could be either, `hard` must
-        say which is meant. `workers` is the number of threads, by default one a core.
+        say which is meant. Raw readings need `levels`: the pair of those that a 0 and a 1 usually give, as two numbers
+        or two for each point. `workers` is the number of threads, by default one a core.
         """
-        values = received_values(y, self.code.length, hard)
+        values = checked_readings(y, self.code, hard, levels)
         rows, threads = np.atleast_2d(values), worker_count(workers)
         size = min(1 + _VALUES_A_PART // self.code.length, max(_FEWEST_WORDS_A_PART, len(rows) // threads + 1))
         out = self.decode_rows(finite_rows(rows)) if len(rows) <= size else self._decode_parts(rows, size, threads)

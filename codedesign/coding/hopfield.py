@@ -6,7 +6,7 @@ import numpy as np
 
 from codedesign.codes.code import ConstraintCode, require_code
 from codedesign.coding.decoder import BatchDecoder, Decoded, refuse_empty
-from codedesign.coding.received import finite_rows, received_values
+from codedesign.coding.received import checked_readings, finite_rows, received_values
 from codedesign.support.arguments import choice, integer, real
 from codedesign.support.errors import InvalidInput, TooLarge
 from codedesign_solvers.decoding import MAX_GAIN, MAX_STEPS, Dynamics, Network, exponential_gains, list_totals
@@ -126,9 +126,9 @@ class HopfieldDecoder(BatchDecoder):
         integrals = (xlogy(1 + values, 1 + values) + xlogy(1 - values, 1 - values)) / 2
         return total + integrals @ self.leaks / gain
 
-    def trajectory(self, y: Any, *, hard: bool | None = None) -> Trajectory:
-        """Return every step that `decode` takes on one received word `y`; `hard` is as there."""
-        rows = finite_rows(np.atleast_2d(received_values(y, self.code.length, hard)))
+    def trajectory(self, y: Any, *, hard: bool | None = None, levels: Any = None) -> Trajectory:
+        """Return every step that `decode` takes on one received word `y`; `hard` and `levels` are as there."""
+        rows = finite_rows(np.atleast_2d(checked_readings(y, self.code, hard, levels)))
         if len(rows) != 1:
             raise InvalidInput(f"a trajectory follows one received word, not {len(rows)}")
         gains = _gains(**self.settings)[: self._network.run(rows).steps[0] + 1]

@@ -10,7 +10,7 @@ from codedesign.codes.accepted import require_words
 from codedesign.codes.code import ConstraintCode
 from codedesign.codes.codebook import Codebook
 from codedesign.coding.decoder import EMPTY_CODE, BatchDecoder, Decoded, refuse_empty
-from codedesign.coding.received import finite_rows, received_values
+from codedesign.coding.received import checked_readings, finite_rows
 from codedesign.support.arguments import bit_rows, integer
 from codedesign.support.errors import InvalidInput, TooLarge
 from codedesign_solvers.core import pack, sort_keys
@@ -96,9 +96,9 @@ class BestGuessDecoder:
             radius = 2 * (minimum_distance(self.code).value or 0)
         self.settings = {"radius": min(integer("radius", radius), self.code.length)}
 
-    def decode(self, y: Any, sent: Any, *, hard: bool | None = None) -> Decoded:
-        """Decode `y`, read by `hard` as other decoders do, given also the codeword that was `sent` for each word."""
-        values = received_values(y, self.code.length, hard)
+    def decode(self, y: Any, sent: Any, *, hard: bool | None = None, levels: Any = None) -> Decoded:
+        """Decode `y`, read by `hard` and `levels` as other decoders do, given also each codeword that was `sent`."""
+        values = checked_readings(y, self.code, hard, levels)
         rows, sent = finite_rows(np.atleast_2d(values)), bit_rows("sent word", sent, self.code.length)
         if len(sent) != len(rows):
             raise InvalidInput(f"give one sent word for each of the {len(rows)} received, not {len(sent)}")

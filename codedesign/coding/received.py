@@ -5,6 +5,9 @@ from typing import Any
 
 import numpy as np
 
+from codedesign.codes.code import ConstraintCode
+from codedesign.codes.codebook import Codebook
+from codedesign.coding.levels import ASK_FOR_LEVELS, checked_levels, refuse_unsigned
 from codedesign.support.arguments import bit_rows
 from codedesign.support.arrays import plain_array, without_names
 from codedesign.support.errors import InvalidInput
@@ -12,7 +15,15 @@ from codedesign.support.errors import InvalidInput
 _SAY_WHICH = "pass hard=True for bits, or hard=False for soft values in which 0 is an erasure"
 
 
-def received_values(y: Any, length: int, hard: bool | None) -> np.ndarray:
+def checked_readings(y: Any, code: ConstraintCode | Codebook, hard: bool | None, levels: Any) -> np.ndarray:
+    """Like `received_values`, and refuse what looks like intensities that came without their `levels`."""
+    values = received_values(y, code.length, hard, levels)
+    if levels is None:
+        refuse_unsigned(values, code)
+    return values
+
+
+def received_values(y: Any, length: int, hard: bool | None, levels: Any = None) -> np.ndarray:
     """Return one word or several as numbers that are positive for 1, negative for 0 and zero for an erasure."""
     plain, masked = (y, None) if type(y) is np.ndarray and y.dtype.kind in "biuf" else unmasked(_columns(y, length))
     try:
@@ -30,7 +41,12 @@ def received_values(y: Any, length: int, hard: bool | None) -> np.ndarray:
         raise InvalidInput(f"a received word needs {length} values, not {values.shape[-1]}")
     if masked is not None and masked.shape != values.shape:
         raise InvalidInput("a whole word is masked or missing; drop it, or give the words as rows of numbers")
-    if hard is None:
+    if levels is not None:
+        if hard:
+            raise InvalidInput("hard bits have no levels; give the readings as numbers, or leave the levels out")
+        middle, half_gap = checked_levels(levels, length)
+        values = (values - middle) / half_gap
+    elif hard is None:
         hard = _reads_as_bits(np.atleast_2d(values), None if masked is None else np.atleast_2d(masked), plain)
     if hard:
         values = 2 * bit_rows("received word", values, length).astype(np.int8).reshape(values.shape) - 1
@@ -76,7 +92,7 @@ def _reads_as_bits(rows: np.ndarray, masked: np.ndarray | None, given: Any) -> b
     """Say whether all rows are hard bits, and refuse where a row alone would be read in another way."""
     floats = rows.dtype.kind == "f"
     if rows.dtype.kind in "bu" and rows.max(initial=0) > 1:
-        raise InvalidInput("unsigned values cannot be soft, since a 0 is sent as -1; subtract the middle level first")
+        raise InvalidInput(f"unsigned values cannot be soft, since a 0 is sent as -1; {ASK_FOR_LEVELS}")
     listed = isinstance(given, list | tuple) and len(rows) > 1  # such rows each have a type of their own
     if floats and not listed and not ((rows[:1] == 0) | (rows[:1] == 1)).all():
         return False

@@ -2,20 +2,30 @@
 
 import csv
 import io
+import math
 import re
+import reprlib
 from collections.abc import Iterable, Sequence
 from itertools import chain
 from typing import Any
 
+from codedesign.formats.source import Source
+
 _EXACT_IN_A_SPREADSHEET = 10**15
-_NOT_LEFT_AS_TEXT = re.compile(r"[\t\r\n']|\s*[=+\-@]|[\s\d.,:/%eE+\-]*$")
+MONTH = (
+    r"(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?|oct(?:ober)?"
+    r"|nov(?:ember)?|dec(?:ember)?)"
+)
+_NOT_LEFT_AS_TEXT = re.compile(
+    rf"[\t\r\n']|\s*[=+\-@]|[\s\d.,:/%eE+\-]*$|(?:{MONTH}[ -]?\d{{1,4}}|\d{{1,2}}[ -]?{MONTH}|true|false)$", re.I
+)
 
 
 def table_cell(value: Any) -> Any:
     """Put an apostrophe before text that would become a formula, number or date, and before numbers that would round.
 
-    >>> [table_cell(value) for value in ("=A1", "0011", "net:7:4", -3, 10**20)]
-    ["'=A1", "'0011", 'net:7:4', -3, "'100000000000000000000"]
+    >>> [table_cell(value) for value in ("=A1", "0011", "SEPT2", "net:7:4", -3, 10**20)]
+    ["'=A1", "'0011", "'SEPT2", 'net:7:4', -3, "'100000000000000000000"]
     """
     if hasattr(value, "tolist"):
         value = value.tolist()
@@ -28,6 +38,19 @@ def table_cell(value: Any) -> Any:
 def unguarded(cell: str) -> str:
     """Undo `table_cell`."""
     return cell[1:] if cell[:1] == "'" and _NOT_LEFT_AS_TEXT.match(cell, 1) else cell
+
+
+def number_in(source: Source, cell: str, line: int) -> float:
+    """Return the finite number in a cell. A comma is a decimal one, unless it could part thousands."""
+    if re.fullmatch(r"[-+]?[1-9][0-9]{0,2},[0-9]{3}", cell):
+        raise source.error(f"{cell!r} may have a decimal comma or thousands; write it without a comma", line)
+    try:
+        number = float(cell.replace("−", "-").replace(",", ".").lstrip("'"))
+    except ValueError:
+        number = math.nan
+    if not math.isfinite(number):
+        raise source.error(f"expected a plain number, not {reprlib.repr(cell)}", line)
+    return number
 
 
 def table_text(headings: Sequence[str], rows: Iterable[Sequence[Any]]) -> str:

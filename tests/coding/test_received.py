@@ -92,3 +92,43 @@ def test_the_clique_memory_takes_masked_symbols_and_bits():
     assert memory.recall_bits(bits, patterns, iterations=0).candidates() == [[2, 3], [1], [2]]
     with pytest.raises(cd.InvalidInput, match="masked"):
         memory.store(np.ma.array([0, 3, 3], mask=[0, 1, 1]))
+
+
+RANGED = cd.hypercube_code(4, k=(0, 2))
+
+
+@pytest.mark.parametrize("kind", [cd.MLDecoder, cd.LagrangeDecoder, cd.HopfieldDecoder, cd.BestGuessDecoder])
+def test_intensities_need_their_levels_and_then_decode(kind):
+    sent, random = cd.sample(RANGED, 300, seed=0), np.random.default_rng(0)
+    y = 200 + 800 * np.asarray(sent, float) + random.normal(0, 70, sent.shape)
+    decoder, more = kind(RANGED), (sent,) if kind is cd.BestGuessDecoder else ()
+    assert (y < 0).any()
+    for readings in y, y.clip(0).astype(np.uint16), y.round().astype(int).tolist(), y.clip(1) / 1000:
+        with pytest.raises(cd.InvalidInput, match="levels"):
+            decoder.decode(readings, *more)
+    with pytest.raises(cd.InvalidInput, match="levels"):
+        decoder.decode(y[0].clip(1), *(each[0] for each in more), hard=False)
+    gains = random.uniform(0.1, 10, 16)
+    for readings, levels in (y.clip(0).astype(np.uint16), (200, 1000)), (y * gains, (200 * gains, 1000 * gains)):
+        assert np.array_equal(decoder.decode(readings, *more, levels=levels).words, sent)
+
+
+def test_where_values_without_a_negative_one_need_no_levels():
+    uneven = cd.ConstraintCode(4, [([0, 1], 1), ([2, 3], 1), ([0, 2], (0, 1))])
+    assert cd.MLDecoder(uneven).decode([900, 100, 120, 800]).words.tolist() == [1, 0, 0, 1]
+    assert REPETITION.decode([0.9, 0.2, 1.3, 0.7, 1.1]).words.all()
+    with pytest.raises(cd.InvalidInput, match="levels"):
+        REPETITION.decode([[900, 950, 870, 990, 1000], [100, 120, 90, 95, 130]])
+    with pytest.raises(cd.InvalidInput, match="levels"):
+        cd.MLDecoder(cd.kwta_code(4, (1, None))).decode([900, 100, 120, 800])
+
+
+def test_levels_keep_erasures_and_are_checked():
+    y = np.ma.array([0, 0, 0, 0, 60], mask=[1, 1, 1, 1, 0])
+    assert REPETITION.decode(y, levels=(0, 100)).words.all()
+    for levels in (1, 1), (5, 1), (0, np.inf), (0, np.nan), 3, (1, 2, 3), "01", ([0, 0], 1), (None, 1), (0, 1j):
+        with pytest.raises(cd.InvalidInput, match="levels must"):
+            REPETITION.decode(y, levels=levels)
+    for y, hard in ("01011", None), ([0, 1, 0, 1, 1], True):
+        with pytest.raises(cd.InvalidInput, match="hard bits have no levels"):
+            REPETITION.decode(y, hard=hard, levels=(0, 1))

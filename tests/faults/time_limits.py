@@ -63,6 +63,7 @@ BUSY = {
     "Group.stabiliser": lambda: partial(cd.Group(cd.automorphisms("hypercube:40x40").generators).stabiliser, 0),
     "GuidedEncoder": lambda: partial(cd.GuidedEncoder, cd.window_code(1000, 512, (200, 300))),
     "Sampler": lambda: partial(cd.Sampler, hard_to_number()),
+    "SoftDecoder": lambda: partial(cd.SoftDecoder, hard_to_number()),
     "automorphisms": lambda: partial(cd.automorphisms, hard_group()),
     "best_code": lambda: partial(cd.best_code, 100, 12),
     "best_subcode": lambda: partial(cd.best_subcode, cd.kwta_code(22, 9), 6),

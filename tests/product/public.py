@@ -103,6 +103,7 @@ BY_NAME = {
     "read_codes": {"path": code_file},
     "read_entry": {"path": entry_file},
     "read_plane": {"path": lambda: text_file("0 1 3\n1 2 4\n2 3 5\n3 4 6\n0 4 5\n1 5 6\n0 2 6\n")},
+    "read_readings": {"path": lambda: text_file("0.5 -1 2 0 1 1\n")},
     "read_squares": {"path": lambda: text_file("0 1 2\n1 2 0\n2 0 1\n")},
     "reproduce": {"parts": ["layout"], "quick": True},
     "sample": {"seed": 0},
