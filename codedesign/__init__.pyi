@@ -75,6 +75,9 @@ from .coding.hopfield import HopfieldDecoder as HopfieldDecoder
 from .coding.lagrange import LagrangeDecoder as LagrangeDecoder
 from .coding.maximum_likelihood import BestGuessDecoder as BestGuessDecoder
 from .coding.maximum_likelihood import MLDecoder as MLDecoder
+from .coding.panel import Assignments as Assignments
+from .coding.panel import Panel as Panel
+from .coding.panel import assign_reads as assign_reads
 from .coding.sampling import Sampler as Sampler
 from .coding.sampling import sample as sample
 from .coding.soft import SoftDecoded as SoftDecoded
@@ -114,6 +117,8 @@ from .formats.codes import read_code as read_code
 from .formats.codes import read_codes as read_codes
 from .formats.codes import read_plane as read_plane
 from .formats.codes import read_squares as read_squares
+from .formats.genes import GeneList as GeneList
+from .formats.genes import read_genes as read_genes
 from .formats.readings import Readings as Readings
 from .formats.readings import read_readings as read_readings
 from .formats.simulations import write_simulation as write_simulation
@@ -126,6 +131,7 @@ from .layout.estimate import estimate_layout as estimate_layout
 from .layout.floor_plan import floor_plan as floor_plan
 from .layout.formulas import LayoutFormula as LayoutFormula
 from .layout.formulas import layout_formula as layout_formula
+from .panels.design import barcodes as barcodes
 from .papers.reproduction import Reproduction as Reproduction
 from .papers.reproduction import reproduce as reproduce
 from .plots.broadcast import plot_exponents as plot_exponents

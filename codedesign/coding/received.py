@@ -92,7 +92,7 @@ def _reads_as_bits(rows: np.ndarray, masked: np.ndarray | None, given: Any) -> b
     """Say whether all rows are hard bits, and refuse where a row alone would be read in another way."""
     floats = rows.dtype.kind == "f"
     if rows.dtype.kind in "bu" and rows.max(initial=0) > 1:
-        raise InvalidInput(f"unsigned values cannot be soft, since a 0 is sent as -1; {ASK_FOR_LEVELS}")
+        raise InvalidInput(f"unsigned values cannot be soft without their middle level; {ASK_FOR_LEVELS}")
     listed = isinstance(given, list | tuple) and len(rows) > 1  # such rows each have a type of their own
     if floats and not listed and not ((rows[:1] == 0) | (rows[:1] == 1)).all():
         return False

@@ -12,11 +12,13 @@ import numpy as np
 
 from codedesign.formats.source import Source
 from codedesign.formats.syntax.rows import Row, plain_rows
+from codedesign.formats.syntax.titles import MISSING, is_prose
 from codedesign.formats.tables import number_in, unguarded
 from codedesign.support.arguments import integer
 from codedesign.support.storage import PathLike
 from codedesign.support.word_columns import LABEL_HEADING, is_counting
 
+_LIKE_A_NUMBER = re.compile(r"[-+−(']?[0-9.][0-9.,eE+\-' ]*\)?")
 _POSITION = re.compile(r"(?:global[ _.]?)?[xyz]|fov|reads?|spots?|pages?|cells?", re.I)
 
 
@@ -58,8 +60,8 @@ def _cells(row: Row, length: int) -> list[str]:
 def _is_data(row: Row, length: int) -> bool:
     """Even a damaged row is mostly numbers, or one run of digits. Only headings count the columns."""
     cells = _cells(row, length)[-length:]
-    numbers = sum(bool(re.fullmatch(r"[-+−(]?[0-9.][0-9.,eE+\-' ]*\)?", cell)) for cell in cells)
-    return 2 * numbers >= len(cells) and not (length > 2 and is_counting(cells))
+    numbers = sum(bool(_LIKE_A_NUMBER.fullmatch(cell) or MISSING.fullmatch(cell)) for cell in cells)
+    return 2 * numbers >= len(cells) and not is_prose(" ".join(cells)) and not (length > 2 and is_counting(cells))
 
 
 def _from_text(source: Source, length: int) -> tuple[np.ndarray, list[str] | None]:

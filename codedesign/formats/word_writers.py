@@ -7,8 +7,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from codedesign.codes.codebook import Codebook
+from codedesign.coding.panel import Panel
 from codedesign.formats.json_words import FORMAT, VERSION
-from codedesign.formats.tables import table_cell
+from codedesign.formats.tables import table_cell, table_text
 from codedesign.formats.word_marks import is_ascending
 
 
@@ -24,15 +25,20 @@ def csv_parts(book: Codebook) -> Iterator[bytes]:
     if not len(book):
         yield _summary(book)
         return
-    yield (",".join(["name"] * bool(book.names) + [f"bit{point}" for point in range(book.length)]) + "\n").encode()
+    if isinstance(book, Panel):  # MERlin's form
+        heading, labels = ["name", "id", *book.readouts], [book.names, book.ids]
+    else:
+        heading = ["name"] * bool(book.names) + [f"bit{point}" for point in range(book.length)]
+        labels = [book.names] if book.names else []
+    yield table_text(heading, []).encode()
     parts = _filled(book, ",".join("?" * book.length) + "\n")
-    if book.names is None:
+    if not labels:
         yield from parts
         return
     lines = (line for part in parts for line in part.splitlines(keepends=True))
-    for name, line in zip(book.names, lines, strict=True):
-        cell = table_cell(" ".join(name.split())).replace('"', '""')
-        yield f'"{cell}",'.encode() + line  # quoted, so that no name starts a comment
+    for *texts, line in zip(*labels, lines, strict=True):
+        cells = (table_cell(" ".join(text.split())).replace('"', '""') for text in texts)
+        yield "".join(f'"{cell}",' for cell in cells).encode() + line  # quoted, so that no name starts a comment
 
 
 def numpy_parts(book: Codebook) -> Iterator[bytes]:

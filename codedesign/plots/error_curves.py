@@ -25,6 +25,8 @@ _AXES = {
     "bsc": "Probability of a flip",
     "z": "Probability that a 1 turns into 0",
     "erasure": "Probability of an erasure",
+    "one_to_zero": "Probability that a 1 turns into 0",
+    "noise": "Noise",
 }
 _MEASURES = dict(zip(MEASURES, ("Word error rate", "Code-bit error rate", "Message-bit error rate"), strict=True))
 _MARKERS = "osD^P<>X"
@@ -62,7 +64,7 @@ def plot_error_curves(
     left, right = axes.dataLim.intervalx
     wide = axis not in GAUSSIAN and 0 < 10 * left <= right
     axes.set(xscale="log" if wide else "linear", yscale="log")
-    if references:
+    if references and axis not in ("one_to_zero", "noise"):
         positions = (np.geomspace if wide else np.linspace)(left if left < right else 0.9 * left, right, 200)
         for label, values, style in _references(several, measure, axis, positions):
             axes.plot(positions, np.where(values > 0, values, np.nan), label=label, linewidth=1, zorder=1, **style)

@@ -25,7 +25,14 @@ DECODERS: dict[str, Any] = {
     "ml": MLDecoder,
     "best-guess": BestGuessDecoder,
 }
-_one_at_a_time = threading.RLock()  # a user's decoder may keep state; a lock of its own would not pickle
+one_at_a_time = threading.RLock()  # a user's decoder or channel may keep state; a lock of its own would not pickle
+
+
+def stated_settings(own: Any, name: str) -> dict[str, Any]:
+    try:
+        return json.loads(json.dumps(dict(getattr(own, "settings", {})), default=lambda x: x.tolist()))
+    except (TypeError, ValueError, AttributeError):
+        raise InvalidInput(f"the settings of {name} must be a dict of JSON values") from None
 
 
 class UserDecoder(BatchDecoder):
@@ -35,15 +42,12 @@ class UserDecoder(BatchDecoder):
         self.code, self._decode = code, decoder.decode if isinstance(decoder, Decoder) else decoder
         self.name = getattr(decoder, "__name__", type(decoder).__name__)
         self.has_settings = hasattr(decoder, "settings")
-        try:
-            self.settings = json.loads(json.dumps(dict(getattr(decoder, "settings", {})), default=lambda x: x.tolist()))
-        except (TypeError, ValueError, AttributeError):
-            raise InvalidInput(f"the settings of {self.name} must be a dict of JSON values") from None
+        self.settings = stated_settings(decoder, self.name)
         if isinstance(code, Codebook):
             self._sorted = sort_keys(distinct_words(code.packed))
 
     def decode_rows(self, received: np.ndarray) -> Decoded:
-        with _one_at_a_time:
+        with one_at_a_time:
             out = self._decode(received.copy())  # the other decoders get the same values
             try:
                 words = bit_rows("word", getattr(out, "words", out), self.code.length).copy()

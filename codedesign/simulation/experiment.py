@@ -7,10 +7,12 @@ from typing import NamedTuple
 import numpy as np
 
 from codedesign.coding.decoder import BatchDecoder
-from codedesign.simulation.channels import transmit
+from codedesign.simulation.channels import Channel
 from codedesign.simulation.decoders import AnyDecoder
 from codedesign.simulation.intervals import Sums
+from codedesign.simulation.rare import Tilt
 from codedesign.simulation.sources import ClassSource, CodeSource, Sent
+from codedesign.simulation.user_channel import UserChannel
 from codedesign_solvers.core import UNLIMITED, fingerprint
 from codedesign_solvers.simulation import count_wrong_bits
 
@@ -38,16 +40,22 @@ class Experiment:
 
     source: CodeSource
     classes: list[ClassSource]
-    channel: str
-    one_weight: bool
+    channel: Channel | UserChannel
     decoders: dict[str, AnyDecoder]
     seed: int
+    tilts: dict[tuple[float, int | None], Tilt]
+    """For the levels and classes whose errors are drawn by importance sampling."""
 
     def run(self, batch: Batch) -> tuple[Batch, Counts]:
         random = np.random.Generator(np.random.SFC64(int(fingerprint(f"{self.seed}/{batch.key}"), 16)))
         source = self.source if batch.word_class is None else self.classes[batch.word_class]
         chunk, left = max(1, CHUNK_BITS // self.source.sampler.length), batch.words
         counts: dict[str, Counter[str]] = defaultdict(Counter)
+        while left > 0 and (tilt := self.tilts.get((batch.level, batch.word_class))):
+            drawn = min(chunk, left)
+            (words, received), left = tilt.draw(drawn, random), left - drawn
+            for label, decoder in self.decoders.items():
+                counts[label].update(self._count(decoder, Sent(words), received, unseen=drawn - len(words)))
         while left > 0:
             UNLIMITED.check()
             sent = source.draw(min(chunk, left), random)
@@ -57,12 +65,13 @@ class Experiment:
                 enough = 1 + int(sent.weights.cumsum().searchsorted(left))
                 weights = np.array([int(weight) for weight in sent.weights[:enough]], object)
                 sent, left = Sent(sent.words[:enough], weights), left - weights.sum()
-            received = transmit(sent.words, self.channel, batch.level, random, self.one_weight)
+            received = self.channel.transmit(sent.words, batch.level, random)
             for label, decoder in self.decoders.items():
                 counts[label].update(self._count(decoder, sent, received))
         return batch, dict(counts)
 
-    def _count(self, decoder: AnyDecoder, sent: Sent, received: np.ndarray) -> dict[str, int]:
+    def _count(self, decoder: AnyDecoder, sent: Sent, received: np.ndarray, unseen: int = 0) -> dict[str, int]:
+        """Count errors among the words that were sent, and `unseen` more that have none."""
         words, ranks = sent.words, sent.ranks
         out = (
             decoder.decode_rows(received) if isinstance(decoder, BatchDecoder) else decoder.decode_rows(received, words)
@@ -79,6 +88,9 @@ class Experiment:
             wrong[rows] = self.source.message_errors(ranks.take(rows, axis=0), out.words.take(rows, axis=0))
             sums["message_bit"] = Sums.of(wrong, is_message * self.source.message_bits)
         counts = {f"{measure}_{name}": n for measure, each in sums.items() for name, n in each._asdict().items()}
+        for measure, trials in ("word", 1), ("bit", words.shape[1]):
+            counts[f"{measure}_trials"] += unseen * trials
+            counts[f"{measure}_trial_squares"] += unseen * trials**2
         counts["non_codewords"] = int(weights @ ~out.valid)
         if out.optimal is not None:
             counts["unproved"] = int(weights @ ~out.optimal)

@@ -1,7 +1,7 @@
 """What a simulation measured."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from codedesign.codes.code import ConstraintCode
@@ -21,7 +21,8 @@ class ErrorPoint:
 
     `sigma` and `ebn0` give Gaussian noise on both scales. `word_class` is an index into `classes(code)`, or None for
     the whole code. `non_codewords` counts the word errors that the decoder could see, and `unproved` the words on which
-    maximum likelihood hit its search limit. `mean_steps` is a network's work for a word.
+    maximum likelihood hit its search limit. `mean_steps` is a network's work for a word. Where importance sampling
+    made so many `draws`, the rates' trials are the plain words that those stand for.
 
     >>> import codedesign as cd
     >>> point = cd.simulate("hypercube:4x4", bsc=0, decoders="ml", words=1000).points[0]
@@ -40,20 +41,25 @@ class ErrorPoint:
     non_codewords: int
     unproved: int
     mean_steps: float | None
+    draws: int | None = None
 
 
-def measured(counts: Mapping[str, int], confidence: float, sequential: bool) -> dict[str, Any]:
-    """Return the fields of an `ErrorPoint` that come from the counts."""
+def measured(counts: Mapping[str, int], confidence: float, sequential: bool, scale: float | None) -> dict[str, Any]:
+    """Return the fields of an `ErrorPoint` that come from the counts, each of whose trials stands for 1/`scale`."""
 
     def rate(measure: str) -> Rate | None:
         sums = Sums(*(counts.get(f"{measure}_{name}", 0) for name in Sums._fields))
-        return clustered_rate(sums, confidence, sequential=sequential) if sums.trials else None
+        if not sums.trials:
+            return None
+        errors, trials, low, high = seen = clustered_rate(sums, confidence, sequential=sequential)
+        return seen if scale is None else Rate(errors, round(trials / scale), low * scale, high * scale)
 
     return {
         **{measure: rate(measure) for measure in MEASURES},
         "non_codewords": counts["non_codewords"],
         "unproved": counts.get("unproved", 0),
         "mean_steps": counts["steps"] / counts["word_trials"] if "steps" in counts else None,
+        "draws": None if scale is None else counts["word_trials"],
     }
 
 
@@ -61,7 +67,8 @@ def measured(counts: Mapping[str, int], confidence: float, sequential: bool) -> 
 class Simulation:
     """The error rates of a `code`: its `points` for each noise level, class and decoder. Iterating gives them.
 
-    `channel` is "sigma", "ebn0", "bsc", "z" or "erasure", and `decoders` has the type and settings behind each label.
+    `channel` names the argument that gave the levels, such as "sigma", and `channel_settings` holds what else describes
+    it. `decoders` has the type and settings behind each label.
     `seed` and `confidence` are as given, and `method` names the sampler. `rate` is log2(size) / length; for a code that
     is not encoded it is an estimate, or None unless Eb/N0 needed it. `notes` say whatever makes these figures less than
     plain Monte Carlo.
@@ -80,6 +87,7 @@ class Simulation:
     rate: float | None
     notes: tuple[str, ...]
     method: str = "ranking"
+    channel_settings: dict[str, Any] = field(default_factory=dict)
 
     def __iter__(self) -> Iterator[ErrorPoint]:
         return iter(self.points)
@@ -94,16 +102,16 @@ class Simulation:
 
     def rows(self) -> list[dict[str, Any]]:
         """Return the points as flat records, for a table or a data frame."""
-        rows = []
+        rows, left_out = [], MEASURES if any(point.draws for point in self) else (*MEASURES, "draws")
         for point in self.points:
             row = {
                 "channel": self.channel,
-                **{name: value for name, value in vars(point).items() if name not in MEASURES},
+                **{name: value for name, value in vars(point).items() if name not in left_out},
             }
             for measure in MEASURES:
                 rate = getattr(point, measure)
-                for name, field in (("s", "trials"), ("_errors", "errors"), ("_error_rate", "value"), *_ENDS):
-                    row[measure + name] = None if rate is None else getattr(rate, field)
+                for name, part in (("s", "trials"), ("_errors", "errors"), ("_error_rate", "value"), *_ENDS):
+                    row[measure + name] = None if rate is None else getattr(rate, part)
             rows.append(row)
         return rows
 
@@ -115,6 +123,7 @@ class Simulation:
             "code": self.name,
             "length": self.code.length,
             **{name: getattr(self, name) for name in ("rate", "channel", "seed", "confidence", "method", "decoders")},
+            **({"channel_settings": self.channel_settings} if self.channel_settings else {}),
             "notes": list(self.notes),
             "points": self.rows(),
         }
@@ -131,7 +140,8 @@ class Simulation:
             self.channel: [f"{point.noise:g}" for point in self],
             "class": ["" if point.word_class is None else str(point.word_class) for point in self],
             "decoder": [point.decoder for point in self],
-            "words": [f"{point.word.trials:,}" for point in self],
+            "draws": [f"{point.draws:,}" if point.draws else "" for point in self],
+            "words": [f"{point.word.trials:{'.3g' if point.draws else ','}}" for point in self],
             "errors": [f"{point.word.errors:,}" for point in self],
             **{f"{m.replace('_', ' ')} error rate": [str(getattr(p, m) or "") for p in self] for m in MEASURES},
         }

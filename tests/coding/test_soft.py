@@ -90,6 +90,14 @@ def test_a_page_is_approximate_and_corrects_errors():
         cd.SoftDecoder(code, exact=True)
 
 
+@pytest.mark.parametrize(("name", "sigma"), [("hypercube:6x6", 0.7), ("net:7:4", 1.0)])
+def test_beliefs_on_short_cycles_are_not_too_sure(name, sigma):
+    signs = 2.0 * np.asarray(cd.sample(name, 300, seed=0)) - 1
+    y = signs + np.random.default_rng(0).normal(0, sigma, signs.shape)
+    beliefs = cd.SoftDecoder(name, method="propagation").decode(y, sigma=sigma).llrs
+    assert np.logaddexp(0, -signs * beliefs).mean() < 0.4 * np.logaddexp(0, -signs * 2 * y / sigma**2).mean()
+
+
 def test_heavy_weights_are_rounded():
     weights = np.random.default_rng(0).integers(10**6, 10**7, 14)
     code = cd.ConstraintCode(14, [(dict(enumerate(weights.tolist())), (0, int(weights.sum()) // 3))])

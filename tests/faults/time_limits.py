@@ -65,6 +65,7 @@ BUSY = {
     "Sampler": lambda: partial(cd.Sampler, hard_to_number()),
     "SoftDecoder": lambda: partial(cd.SoftDecoder, hard_to_number()),
     "automorphisms": lambda: partial(cd.automorphisms, hard_group()),
+    "barcodes": lambda: partial(cd.barcodes, [f"g{gene}" for gene in range(3000)], weight=8, distance=10),
     "best_code": lambda: partial(cd.best_code, 100, 12),
     "best_subcode": lambda: partial(cd.best_subcode, cd.kwta_code(22, 9), 6),
     "check_certificate": lambda: partial(cd.check_certificate, STORED / "certificate-v1"),

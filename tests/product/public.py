@@ -75,6 +75,8 @@ BY_NAME = {
     "Space": {"projective": True},
     "TwoPhase": {"group": 4, "helpers": 48, "senders": 64},
     "add_constraints": {"constraints": [([0, 1], 1)]},
+    "assign_reads": {"reads": [1, 0, 1, 0, 1, 0]},
+    "barcodes": {"genes": ["Actb", "Sst"]},
     "best_code": {"effort": 1},
     "best_subcode": {"distance": 8},
     "blocks": {"code": "ag:2:2:dual", "word": "100001"},
@@ -102,6 +104,7 @@ BY_NAME = {
     "read_codebook": {"path": lambda: text_file("\n".join(WORDS))},
     "read_codes": {"path": code_file},
     "read_entry": {"path": entry_file},
+    "read_genes": {"path": lambda: text_file("Actb\nSst\n")},
     "read_plane": {"path": lambda: text_file("0 1 3\n1 2 4\n2 3 5\n3 4 6\n0 4 5\n1 5 6\n0 2 6\n")},
     "read_readings": {"path": lambda: text_file("0.5 -1 2 0 1 1\n")},
     "read_squares": {"path": lambda: text_file("0 1 2\n1 2 0\n2 0 1\n")},
@@ -121,7 +124,7 @@ BY_NAME = {
     "write_report": {"catalog": lambda: entry_file().parent, "out": "site"},
     "write_simulation": {"path": "errors.json"},
 }
-ONLY_RETURNED = {"Catalog", "Entry", "StableStates", "Subcode"}
+ONLY_RETURNED = {"Catalog", "Entry", "Panel", "StableStates", "Subcode"}
 """Results with constructors of their own."""
 
 

@@ -1,9 +1,10 @@
 """`codedesign simulate`."""
 
 import re
+import runpy
 from decimal import Decimal
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -12,6 +13,7 @@ from codedesign.cli.code_argument import takes_code_or_words
 from codedesign.cli.options import Force, Json, Resume, Scheduler, Seed, Workers
 from codedesign.cli.output import print_json, print_table
 from codedesign.cli.pictures import Plot
+from codedesign.cli.readings import Levels, parsed_levels
 from codedesign.cli.tasks import Task
 from codedesign.support.errors import InvalidInput
 
@@ -36,11 +38,22 @@ def simulate(
     bsc: Annotated[list[str] | None, _levels_option("Probability that a bit flips.")] = None,
     z: Annotated[list[str] | None, _levels_option("Probability that a 1 turns into 0.")] = None,
     erasure: Annotated[list[str] | None, _levels_option("Probability that a bit is erased.")] = None,
+    one_to_zero: Annotated[list[str] | None, _levels_option("Like --z, beside a rate --zero-to-one.")] = None,
+    zero_to_one: Annotated[float | None, typer.Option(help="Probability that a 0 turns into 1.")] = None,
+    channel: Annotated[
+        str | None, typer.Option(metavar="FILE.py:FUNCTION", help="Run your own channel, f(words, random).")
+    ] = None,
+    noise: Annotated[list[str] | None, _levels_option("A third argument for your own channel.")] = None,
+    levels: Levels = None,
+    rare: Annotated[bool, typer.Option("--rare", help="Reach tiny error rates of ml by importance sampling.")] = False,
     decoders: Annotated[
         list[str] | None,
         typer.Option("--decoders", "--decoder", metavar="NAMES", help="From hopfield,lagrange,ml,best-guess."),
     ] = None,
-    errors: Annotated[int, typer.Option(help="End a level at this many word errors; 0 for never.")] = 100,
+    errors: Annotated[
+        int | None,
+        typer.Option(help="End a level at this many word errors; 0 for never. Default: 100, or 500 if rare."),
+    ] = None,
     words: Annotated[
         int | None,
         typer.Option(help="End a level at this many words. Default: a million, or fewer if they are costly."),
@@ -72,13 +85,25 @@ def simulate(
         results_format(out)
     if journal is not None and journal.resolve() in [path.resolve() for path in (out, plot) if path]:
         raise InvalidInput(f"the journal {journal} would be replaced by the results; give them another name")
-    noise = {"sigma": sigma, "ebn0": ebn0, "bsc": bsc, "z": z, "erasure": erasure}
+    swept = {
+        "sigma": sigma,
+        "ebn0": ebn0,
+        "bsc": bsc,
+        "z": z,
+        "erasure": erasure,
+        "one_to_zero": one_to_zero,
+        "noise": noise,
+    }
     with cd.cluster(scheduler) as executor:
         simulation = cd.simulate(
             code,
-            **{name: _levels(name, texts) for name, texts in noise.items() if texts},
+            **{name: _levels(name.replace("_", "-"), texts) for name, texts in swept.items() if texts},
+            zero_to_one=zero_to_one,
+            channel=None if channel is None else _own_channel(channel),
+            levels=parsed_levels(levels),
+            rare=rare,
             decoders=",".join(decoders).split(",") if decoders else None,
-            errors=errors or None,
+            errors="auto" if errors is None else errors or None,
             words=words,
             by_class=by_class,
             exact=exact,
@@ -101,6 +126,15 @@ def simulate(
             headings, *rows = simulation.table()
             print_table(headings, rows)
             print(f"Brackets hold {100 * confidence:g}% confidence intervals.", *simulation.notes, sep="\n")
+
+
+def _own_channel(text: str) -> Any:
+    path, _, name = text.rpartition(":")
+    if not path.endswith(".py") or len(path) > 4000 or not Path(path).is_file():
+        raise InvalidInput(f"--channel must name a function in a Python file, as FILE.py:FUNCTION, not {text[:200]!r}")
+    if (function := runpy.run_path(path).get(name)) is None:
+        raise InvalidInput(f"{path} defines no {name!r}")
+    return function
 
 
 def _levels(name: str, texts: list[str]) -> list[float]:

@@ -16,9 +16,11 @@ MAX_WORDS = 2**21
 STATES_A_BYTE = 0.4
 """What a byte of a listed word costs, against a state of a graph."""
 
-SWEEPS, SETTLED = 50, 0.002
-"""The most sweeps of belief propagation, and the change in every bit's probability that ends them."""
+SWEEPS, SETTLED = 40, 0.02
+"""The most sweeps of belief propagation, and the change in every belief, against 1 + its size, that ends them."""
 DAMPING = 0.8
 """The share of its change that a message takes after the first sweep."""
+RESTRAINT = 0.6
+"""With d constraints at a point, a belief takes the share (2 - RESTRAINT / d) / d of each message."""
 SURER = 30.0
 """A message is at most this much surer than the surest received bit."""

@@ -1,0 +1,1 @@
+"""Barcode panels: a named constant-weight code for a list of genes."""
