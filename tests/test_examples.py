@@ -11,6 +11,7 @@ EXAMPLES = Path(__file__).parents[1] / "examples"
 EXPECTED = {
     "certify_your_square.py": ["1,792", "claims hold"],
     "store_a_file.py": ["95 bits", "recovered the file"],
+    "outer_code.py": ["fewest errors are with soft output"],
     "check_a_codebook.py": ["13 words", "distance 6", "equals the record"],
 }
 

@@ -25,6 +25,8 @@ def checked_readings(y: Any, code: ConstraintCode | Codebook, hard: bool | None,
 
 def received_values(y: Any, length: int, hard: bool | None, levels: Any = None) -> np.ndarray:
     """Return one word or several as numbers that are positive for 1, negative for 0 and zero for an erasure."""
+    if hard is not None and not isinstance(hard, int | np.bool_):
+        raise InvalidInput(f"hard must be True, False or None, not {reprlib.repr(hard)}")
     plain, masked = (y, None) if type(y) is np.ndarray and y.dtype.kind in "biuf" else unmasked(_columns(y, length))
     try:
         values = np.asarray(plain)

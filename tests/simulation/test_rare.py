@@ -63,9 +63,9 @@ def test_the_intervals_cover_the_truth(runs):
 
 
 def test_the_net_at_one_in_a_trillion_meets_the_union_bound():
-    (point,) = cd.simulate("net:7:4", sigma=0.41, rare=True)
-    bound = cd.union_bound("net:7:4", 0.41)
-    assert point.word.low < bound.word[0] < point.word.high < 1e-11 and point.bit.low < bound.bit[0] < point.bit.high
+    (point,) = cd.simulate("net:7:4", sigma=0.38, rare=True)
+    bound = cd.union_bound("net:7:4", 0.38)
+    assert point.word.low < bound.word[0] < point.word.high < 1e-12 and point.bit.low < bound.bit[0] < point.bit.high
     assert 0.85 * point.word.value < point.word.low and point.word.high < 1.15 * point.word.value
     assert point.draws < 10**5 and point.message_bit is None
 

@@ -1,8 +1,8 @@
 """Approximate posteriors by belief propagation, with the exact posteriors of each constraint alone as messages.
 
-Around the short cycles of counting constraints, plain messages confirm one another until even wrong bits are certain. So
-a belief takes only a share of each (fractional belief propagation, after Wiegerinck and Heskes). With d constraints at a
-point, a message comes back times share × d - 1, which a share below 2/d keeps from growing.
+Around the short cycles of counting constraints, plain messages confirm one another until even wrong bits are certain.
+So a belief takes only a share of each, which is fractional belief propagation. With d constraints at a point, a
+message comes back times share × d - 1, which a share below 2/d keeps from growing.
 """
 
 from collections import defaultdict
