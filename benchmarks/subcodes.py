@@ -1,21 +1,27 @@
 """Constant-weight codes from `best_subcode` against the published records, and against CP-SAT in the same time.
 
-    python -m benchmarks.subcodes [--lengths 17 24] [--cp-sat] [--seconds 10] [--processes 2]
+    python -m benchmarks.subcodes [--lengths 17 24] [--cp-sat] [--seconds 10] [--processes 2] [--cpu-time]
+        [--sizes 20 20000] [--every 12] [--skip 0] [--keep FOLDER]
 
 Each cell has one thread, and stops on reaching its record, which is all that either search is told.
+`--cpu-time` counts our seconds in CPU time, for a busy machine. `--keep` stores each code as `codedesign sweep` does.
 """
 
 import argparse
 import multiprocessing
+import sys
 import time
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from itertools import combinations, groupby
+from pathlib import Path
 from typing import Any
 
 import codedesign as cd
 from benchmarks.harness import print_table
+from codedesign.catalog import stored_codes
 from codedesign.codes.bounds import known_record
+from codedesign_solvers.core import clock
 
 Cell = tuple[int, int, int]
 
@@ -31,9 +37,13 @@ def record(cell: Cell) -> int:
     return known.lower
 
 
-def ours(cell: Cell, seconds: float) -> int:
+def ours(cell: Cell, seconds: float, folder: Path | None = None) -> int:
     length, distance, weight = cell
-    return len(cd.best_subcode(cd.kwta_code(length, weight), distance, seconds, seed=1, goal=record(cell)))
+    found = cd.best_subcode(cd.kwta_code(length, weight), distance, seconds, seed=1, goal=record(cell))
+    if folder is not None:
+        stored_codes.store(folder, stored_codes.Cell(*cell), found.recipe)
+    print(cell, len(found), "of", record(cell), file=sys.stderr)
+    return len(found)
 
 
 def cp_sat(cell: Cell, seconds: float) -> int:
@@ -85,8 +95,11 @@ def _by_rows(model: Any, cell: Cell, _give_up: float) -> list:
     return used
 
 
-def warm_up() -> None:
+def warm_up(cpu_time: bool) -> None:
     cd.best_subcode(cd.kwta_code(14, 6), 4, None, effort=0.1)
+    cd.best_subcode(cd.kwta_code(26, 11), 8, None, effort=0.5)
+    if cpu_time:
+        clock.now = time.process_time
 
 
 def summary(label: str, table: list[Cell], sizes: list[dict[Cell, int]]) -> list[object]:
@@ -105,10 +118,16 @@ def main() -> None:
     parser.add_argument("--seconds", type=float, default=10)
     parser.add_argument("--processes", type=int, default=2)
     parser.add_argument("--every", type=int, default=1, help="take only every so many cells")
+    parser.add_argument("--skip", type=int, default=0, help="and begin after so many")
+    parser.add_argument("--sizes", nargs=2, type=int, default=[1, 10**9], help="the least and the largest record")
+    parser.add_argument("--cpu-time", action="store_true")
+    parser.add_argument("--keep", type=Path)
     options = parser.parse_args()
-    table, searches = cells(*options.lengths)[:: options.every], [ours, cp_sat][: 1 + options.cp_sat]
-    warm_up()
-    with ProcessPoolExecutor(options.processes, multiprocessing.get_context("spawn"), warm_up) as pool:
+    table = [cell for cell in cells(*options.lengths) if options.sizes[0] <= record(cell) <= options.sizes[1]]
+    table = table[options.skip :: options.every]
+    searches = [partial(ours, folder=options.keep), cp_sat][: 1 + options.cp_sat]
+    context = multiprocessing.get_context("spawn")
+    with ProcessPoolExecutor(options.processes, context, warm_up, (options.cpu_time,)) as pool:
         sizes = [
             dict(zip(table, pool.map(partial(search, seconds=options.seconds), table), strict=True))
             for search in searches
@@ -117,7 +136,7 @@ def main() -> None:
     rows = [summary(str(length), list(group), sizes) for length, group in groupby(table, lambda cell: cell[0])]
     headings = [f"{name}: {what}" for name in names for what in ("records met", "mean share of the record")]
     print_table(["length", "cells", *headings], [*rows, summary("all", table, sizes)])
-    print("\nTarget: 80% of the cells up to length 16.")
+    print("\nTargets: 80% of the cells up to length 16; a mean share of 95% at lengths 21 to 32.")
     others = [cell for cell in table if sizes[0][cell] != record(cell)]
     print_table(["n, d, w", "record", *names], ([cell, record(cell), *(s[cell] for s in sizes)] for cell in others))
 

@@ -34,6 +34,9 @@ from .catalog.build import build_catalog as build_catalog
 from .catalog.design import design as design
 from .catalog.entry import Entry as Entry
 from .catalog.store import read_entry as read_entry
+from .catalog.stored_codes import stored_code as stored_code
+from .catalog.sweeps import Sweep as Sweep
+from .catalog.sweeps import sweep as sweep
 from .catalog.verdicts import Verification as Verification
 from .catalog.verification import verify as verify
 from .codes.blocks import blocks as blocks
@@ -61,7 +64,9 @@ from .codes.operations import puncture as puncture
 from .codes.operations import shorten as shorten
 from .codes.rate_bounds import RateBounds as RateBounds
 from .codes.rate_bounds import rate_bounds as rate_bounds
+from .codes.recipes import Recipe as Recipe
 from .codes.sums import modulo as modulo
+from .codes.upper_bounds import upper_bound as upper_bound
 from .coding.clique_memory import ERASED as ERASED
 from .coding.clique_memory import CliqueMemory as CliqueMemory
 from .coding.clique_memory import Recall as Recall

@@ -12,6 +12,7 @@ from codedesign.codes.bounds import TABLE_DATE, Record, delsarte_bound, johnson_
 from codedesign.codes.code import ConstraintCode, require_code
 from codedesign.codes.codebook import Codebook
 from codedesign.codes.sums import K, checked_k, lowest_named, sums_of
+from codedesign.codes.upper_bounds import Bound, computed_bound, with_table
 from codedesign.support import html
 from codedesign.support.arguments import integer
 from codedesign.support.errors import OutOfTime, TooLarge
@@ -31,7 +32,7 @@ class CodebookCheck:
     `size`, `distance` and `weights`, the number of words of each weight, are those of the distinct words. `witness` is
     the positions in the list of a closest pair. `duplicates` has a row for each repeat: the word's first position, and
     its own. The `johnson` and `delsarte` bounds and the `record` need a constant weight and a known distance, and are
-    None past their limits of size or time.
+    None past their limits of size or time. `upper` is the least of all bounds, as `upper_bound` gives it.
     """
 
     length: int
@@ -44,6 +45,7 @@ class CodebookCheck:
     johnson: int | None = None
     delsarte: int | None = None
     record: Record | None = None
+    upper: Bound | None = None
 
     @property
     def ok(self) -> bool:
@@ -52,8 +54,7 @@ class CodebookCheck:
     @property
     def standing(self) -> str | None:
         """How the size compares with our copy of the table of records, and with the upper bounds."""
-        upper = min(filter(None, (self.johnson, self.delsarte, self.record and self.record.upper)), default=None)
-        optimal = "optimal: no such code is larger" if self.size == upper else None
+        optimal = "optimal: no such code is larger" if self.upper and self.size == self.upper.size else None
         if self.record is None:
             return optimal
         lead, copy = self.size - self.record.lower, f"our copy of {TABLE_DATE}"
@@ -125,7 +126,11 @@ def check_codebook(
     if len(weights) == 1 and found.exact and found.lower is not None:
         cell = (book.length, found.lower, *weights)
         delsarte = partial(delsarte_bound, seconds=budget.remaining)
-        bounds = (_within_limits(johnson_bound, cell), _within_limits(delsarte, cell), known_record(*cell))
+        named = {"Johnson": _within_limits(johnson_bound, cell), "Delsarte": _within_limits(delsarte, cell)}
+        uppers = [computed_bound(*cell, code if all(claim.ok for claim in checks) else None, budget)]
+        uppers += [Bound(size, f"the {name} bound") for name, size in named.items() if size]  # these reach further
+        upper = with_table(min(uppers, key=lambda bound: bound.size), *cell, len(book))
+        bounds = (*named.values(), known_record(*cell), upper)
     duplicates = np.column_stack([first[place[repeats]], repeats])
     return CodebookCheck(book.length, len(book), weights, found, _positions(listed, found), duplicates, checks, *bounds)
 

@@ -1,4 +1,4 @@
-"""Check what entries, catalogs and certificates claim."""
+"""Check what entries, recipes, catalogs and certificates claim."""
 
 import threading
 from collections.abc import Iterator
@@ -8,6 +8,7 @@ from functools import partial
 from pathlib import Path
 
 from codedesign.analysis.certificates import MANIFEST, InvalidCertificate, check_certificate
+from codedesign.catalog import stored_codes
 from codedesign.catalog.checks import CLAIMS, Case, Claim, Finding
 from codedesign.catalog.entry import Entry
 from codedesign.catalog.index import INDEX, read_index
@@ -30,7 +31,7 @@ def verify(
     workers: int | None = None,
     executor: Executor | None = None,
 ) -> Verification:
-    """Check each claim of the entry, the entries in the folder, or the certificate at `path`, from the constraints.
+    """Check each claim of the entry, recipe or certificate at `path`, or of all in that folder.
 
     A claim is checked by a second method, or else marked as `repeated`. `quick` checks small codes in full, and leaves
     the costly claims of the others `unchecked`. Running out of `seconds` raises `OutOfTime`, since it shows neither
@@ -44,7 +45,8 @@ def verify(
     budget, path = Budget(seconds), as_path(path)
     path = path.parent if path.name in (INDEX, MANIFEST) else path
     certificates, indexes = [file.parent for file in sorted(path.rglob(MANIFEST))], sorted(path.rglob(INDEX))
-    files = sorted(path.rglob(f"*{SUFFIX}")) if certificates or indexes else entry_files(path)
+    recipes = [path] if path.name.endswith(stored_codes.SUFFIX) else sorted(path.rglob(f"*{stored_codes.SUFFIX}"))
+    files = (sorted(path.rglob(f"*{SUFFIX}")) if certificates or indexes or recipes else entry_files(path)) + recipes
     checks: list[Check] = []
     entries: dict[Path, Entry] = {}
     unchecked: list[Unchecked] = []
@@ -65,6 +67,8 @@ def verify(
 def _verify_entry(file: Path, quick: bool, budget: Budget) -> tuple[Verification, Entry | None]:
     budget.check()
     budget.afford(_SECONDS_TO_READ_A_BYTE * file.stat().st_size)
+    if file.name.endswith(stored_codes.SUFFIX):
+        return stored_codes.verify_recipe(file, quick, budget), None
     try:
         entry, edited = read_with_edits(file)
     except DamagedFile as error:

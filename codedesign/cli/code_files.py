@@ -43,8 +43,8 @@ def read_squares(path: Path, pick: int | None) -> np.ndarray:
 
 
 def is_stored_result(source: Source) -> bool:
-    """Say whether a file is the JSON of an entry or of a certificate."""
-    if source.path.name.endswith(("entry.json", "certificate.json")):  # by name too, since it may be damaged
+    """Say whether a file is the JSON of an entry, a recipe or a certificate."""
+    if source.path.name.endswith(("entry.json", "certificate.json", "recipe.json")):  # it may be damaged
         return True
     return is_json_object(source) and re.search(r'"format"\s*:\s*"codedesign-(?!codebook)', source.text) is not None
 

@@ -11,6 +11,7 @@ from codedesign.formats.codebooks import codebook_in
 from codedesign.formats.reading import Reading
 from codedesign.formats.source import Source
 from codedesign.formats.summary import summary
+from codedesign.support.amounts import amount
 
 _REPEATS_SHOWN = 10
 
@@ -51,6 +52,7 @@ def _print_check_as_json(book: Codebook, check: CodebookCheck) -> None:
             "johnson": check.johnson,
             "delsarte": check.delsarte,
             "record": check.record and check.record._asdict(),
+            "upper": check.upper._asdict() if check.upper and check.upper.size.bit_length() < 10_000 else None,
             "standing": check.standing,
             "checks": [claim._asdict() for claim in check.checks],
         }
@@ -78,6 +80,8 @@ def _print_check(book: Codebook, check: CodebookCheck) -> None:
         facts["known record"] = (
             f"{record.lower:,}{upper} ({record.source})" if record else "not in our copy of the table"
         )
+    if check.upper:
+        facts["at most"] = f"{amount(check.upper.size)}, by {check.upper.reason}"
     if check.standing:
         facts["standing"] = check.standing
     print_facts(facts | {claim.claim: f"{'ok' if claim.ok else 'FAILED'}: {claim.detail}" for claim in check.checks})

@@ -15,3 +15,7 @@ Scheduler = Annotated[str | None, typer.Option(help="Address of a Dask scheduler
 Resume = Annotated[
     Path | None, typer.Option("--journal", help="A file of finished parts; a killed run resumes from it.")
 ]
+Searches = Annotated[int, typer.Option("--workers", help="Searches side by side, on threads or on the scheduler.")]
+
+INTERRUPTED = 130
+"""The exit status after Ctrl-C."""

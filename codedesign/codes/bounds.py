@@ -102,11 +102,12 @@ def known_record(length: int, distance: int, weight: int) -> Record | None:
     132
     """
     length, half, weight = _normalised(length, distance, weight)
-    return _records().get((length, 2 * half, weight))
+    return table_records().get((length, 2 * half, weight))
 
 
 @functools.cache
-def _records() -> dict[tuple[int, int, int], Record]:
+def table_records() -> dict[tuple[int, int, int], Record]:
+    """Return our copy of the table, by length, distance and weight."""
     lines = resources.files(__package__).joinpath("constant_weight_records.csv").read_text("utf-8").splitlines()
     return {
         (int(row["n"]), int(row["d"]), int(row["w"])): Record(

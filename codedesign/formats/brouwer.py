@@ -1,5 +1,6 @@
 """The files of A. E. Brouwer's tables: hexadecimal words, and seeds whose orbits make the code."""
 
+import contextlib
 import re
 import reprlib
 from collections.abc import Iterator
@@ -8,13 +9,16 @@ import numpy as np
 
 from codedesign.codes.code import check_size
 from codedesign.codes.codebook import Codebook
+from codedesign.codes.display import bit_lines
+from codedesign.codes.orbits import orbit_union
+from codedesign.designs.groups.permutations import cycle_text
 from codedesign.formats.hexadecimal import hexadecimal_words
-from codedesign.formats.orbits import orbit_union
 from codedesign.formats.reading import Reading
 from codedesign.formats.source import Source
 from codedesign.formats.syntax.rows import without_comments
 from codedesign.formats.syntax.titles import is_prose
 from codedesign.formats.words import pack_strings
+from codedesign.support.errors import InvalidInput, TooLarge
 
 MAX_GENERATORS = 100
 
@@ -32,6 +36,20 @@ def is_brouwer(reading: Reading) -> bool:
 
 def read_brouwer(reading: Reading) -> list[Codebook]:
     return [_expanded(reading.source, reading.length)]
+
+
+def brouwer_parts(book: Codebook) -> Iterator[bytes]:
+    """Write the generators and seeds of the book's recipe if the reader can expand them, and otherwise every word."""
+    if not len(book):
+        raise InvalidInput("Brouwer's form cannot hold a code with no words")
+    recipe, header = getattr(book, "recipe", None), "$BASE=2\n"
+    if recipe is not None and len(recipe.seeds) < len(book) and len(recipe.group.generators) <= MAX_GENERATORS:
+        with contextlib.suppress(TooLarge):
+            if orbit_union(recipe.seeds, [np.argsort(row) for row in recipe.group.generators]) == book:
+                cycles = [cycle_text((book.length - 1 - row)[::-1]) for row in recipe.group.generators]
+                book, header = recipe.seeds, "\n".join(["$EXEC orbit", *(c for c in cycles if c != "()"), "..\n"])
+    yield header.encode()
+    yield from (bit_lines(batch).encode() for batch in book.batches())
 
 
 def _expanded(source: Source, length: int | None) -> Codebook:

@@ -26,7 +26,7 @@ class Format(NamedTuple):
 FORMATS = (
     # Formats that announce themselves, or that an ending names.
     Format("json", "words", "json_words:read_json", "json_words:is_json", (".json",), "word_writers:json_parts", True),
-    Format("brouwer", "words", "brouwer:read_brouwer", "brouwer:is_brouwer"),
+    Format("brouwer", "words", "brouwer:read_brouwer", "brouwer:is_brouwer", (".brouwer",), "brouwer:brouwer_parts"),
     Format("dimacs", "constraints", "dimacs:refuse_dimacs", "dimacs:is_dimacs", (".cnf",), "dimacs:dimacs_lines"),
     Format("matrixmarket", "matrix", "matrix_market:read_market", "matrix_market:is_market", (".mtx",)),
     Format("opb", "constraints", "opb:read_opb", "opb:is_opb", (".opb",), "opb_writer:opb_lines"),

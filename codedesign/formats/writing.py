@@ -28,10 +28,11 @@ def format_of(path: PathLike, given: str | None, formats: Mapping[str, Format]) 
 def write_codebook(
     path: PathLike, words: Any, *, format: str | None = None, names: Sequence[str] | None = None, force: bool = False
 ) -> None:
-    """Write `words` in a `format`: "text", "csv", "numpy", "json", "gap" or "sage"; by default, as the ending says.
+    """Write `words` in a `format`: "text", "csv", "numpy", "json", "gap", "sage" or "brouwer".
 
-    `names` label the words, in place of a codebook's own; text and NumPy files hold none. A different file at `path`
-    is replaced only with `force`.
+    By default the ending decides. Brouwer's form has generators and one word an orbit, where a group is known.
+    `names` label the words, in place of a codebook's own; text, NumPy and Brouwer's files hold none. A different file
+    at `path` is replaced only with `force`.
     """
     chosen, book = format_of(path, format, WORD_FORMATS), Codebook.from_words(words, names)
     if not book.length:

@@ -1,6 +1,7 @@
 """The words that a search for a subcode chooses from, and their symmetry."""
 
 import contextlib
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -8,9 +9,13 @@ import numpy as np
 from codedesign.analysis.symmetry import structure
 from codedesign.codes.code import ConstraintCode
 from codedesign.codes.codebook import Codebook
+from codedesign.codes.operations import fixed_by
+from codedesign.codes.upper_bounds import weight_of
+from codedesign.designs.groups import modular
 from codedesign.search.tuning import (
     LEAST_MILLISECONDS,
     MAX_LISTED_LIMBS,
+    MAX_LISTED_OF_ONE_WEIGHT,
     MAX_ONES_FOR_SYMMETRY,
     MAX_SAMPLED_LENGTH,
     SAMPLED_LIMBS,
@@ -20,8 +25,7 @@ from codedesign_solvers.core import Budget, Constraint, Row, System, constraint_
 from codedesign_solvers.estimation import seems_larger
 from codedesign_solvers.groups import Symmetry, symmetry_group, whole_orbits, word_orbits
 from codedesign_solvers.listing import eager_batches
-from codedesign_solvers.structure import find_structure
-from codedesign_solvers.subcodes import MAX_LENGTH, Subgroups
+from codedesign_solvers.subcodes import MAX_LENGTH, ConstantWeight, Subgroups
 
 
 class Candidates(NamedTuple):
@@ -47,6 +51,13 @@ def gather_candidates(
         )
     milliseconds, limbs = max(milliseconds, LEAST_MILLISECONDS), limb_count(code.length)
     room, found = MAX_LISTED_LIMBS // limbs, None
+    if (weight := only_weight(code)) is not None:
+        subgroups = Subgroups(modular.symmetric(code.length), code.length == 2 * weight, random)
+        if math.comb(code.length, weight) <= MAX_LISTED_OF_ONE_WEIGHT:
+            words, whole, cost = _listed(code, room, milliseconds, budget)
+            if whole:
+                return Candidates(distinct_words(words), True, weight, subgroups, cost)
+        return Candidates(pack((np.arange(code.length) < weight)[None]), False, weight, subgroups, 0)
     if 2 ** min(code.length, 64) > room and seems_larger(code.system, room, budget):
         room = SAMPLED_LIMBS // limbs
         with contextlib.suppress(TooLarge, OutOfTime):
@@ -54,13 +65,35 @@ def gather_candidates(
                 found = _sampled(code, room, min(milliseconds / 5, 2000), _share(budget, 0.4), random)
     words, whole, cost = found or _listed(code, room, milliseconds, budget)
     subgroups = _subgroups(code, _keeps_complements(code.system), budget, random)
-    weight = _weight(words) if whole else None
+    weight = _weight(words) if whole else weight_of(code, budget)
     if not whole:
-        plain = System(code.length, tuple(row for row in code.constraints if isinstance(row, Constraint)))
-        with contextlib.suppress(OutOfTime):
-            weight = _weight(words) if find_structure(plain, budget).partitions else None
         words = whole_orbits(words, subgroups.some_elements(SAMPLED_LIMBS // words.size))
     return Candidates(distinct_words(words), whole, weight, subgroups, cost)
+
+
+def only_weight(code: ConstraintCode | Codebook) -> int | None:
+    """Return the weight, if the code is all the words of one weight and they can be generated without a list."""
+    rows = set(code.constraints) if isinstance(code, ConstraintCode) else set()
+    if len(rows) == 1 and isinstance(row := rows.pop(), Constraint) and code.length <= ConstantWeight.MAX_LENGTH:
+        return row.low if len(row.points) == code.length and 0 < row.low == row.high < code.length else None
+    return None
+
+
+def fixed_candidates(code: ConstraintCode, elements: np.ndarray, budget: Budget) -> np.ndarray:
+    """Return words that each element fixes. They lie in the short orbits, which a sample of all the words misses."""
+    found = [np.zeros((0, limb_count(code.length)), np.uint64)]
+    for element in elements[:, : code.length]:
+        with contextlib.suppress(OutOfTime, TooLarge):
+            budget.check()
+            room = SAMPLED_LIMBS // found[0].shape[1] // len(elements)
+            found.append(_listed(fixed_by(code, element), room, LEAST_MILLISECONDS, budget)[0])
+    return np.concatenate(found)
+
+
+def symmetry_of(book: Codebook, budget: Budget) -> np.ndarray:
+    """Return generators of a list's group, or none where they are costly to find."""
+    found = _symmetry(book, budget)
+    return np.zeros((0, book.length), np.int64) if found is None else found.generators
 
 
 def _keeps_complements(system: System) -> bool:
@@ -122,12 +155,17 @@ def _sampled(
 def _subgroups(
     code: ConstraintCode | Codebook, complement: bool, budget: Budget, random: np.random.Generator
 ) -> Subgroups:
+    found = _symmetry(code, budget)
+    return _no_symmetry(code.length, random) if found is None else Subgroups(found, complement, random)
+
+
+def _symmetry(code: ConstraintCode | Codebook, budget: Budget) -> Symmetry | None:
     """Symmetry only helps, so go without where it is costly to find."""
     ones = code.weights.sum() if isinstance(code, Codebook) else 0
     if code.length <= MAX_LENGTH and ones <= MAX_ONES_FOR_SYMMETRY:
         with contextlib.suppress(TooLarge, OutOfTime):
-            return Subgroups(symmetry_group(structure(code), budget=_share(budget, 0.5)), complement, random)
-    return _no_symmetry(code.length, random)
+            return symmetry_group(structure(code), budget=_share(budget, 0.5))
+    return None
 
 
 def _no_symmetry(length: int, random: np.random.Generator) -> Subgroups:

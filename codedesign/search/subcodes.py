@@ -1,25 +1,36 @@
 """Search a code for its largest subcode with a given distance."""
 
-import contextlib
 import math
+from concurrent.futures import Executor
+from contextlib import closing
 from typing import Any
 
 import numpy as np
 
-from codedesign.analysis.distance import minimum_distance
 from codedesign.codes.accepted import require_words
 from codedesign.codes.code import ConstraintCode
 from codedesign.codes.codebook import Codebook
-from codedesign.search.subcode_bounds import upper_bounds
-from codedesign.search.subcode_candidates import Candidates, gather_candidates
+from codedesign.codes.recipes import recipe_from
+from codedesign.search.subcode_checks import checked_group, checked_result, checked_start
 from codedesign.search.subcode_result import Subcode
-from codedesign.search.subcode_shortening import by_shortening
-from codedesign.search.tuning import COMPARISONS_A_SECOND, LEAST_SECONDS_TO_START
+from codedesign.search.subcode_runs import Run
+from codedesign.search.subcode_search import Search
 from codedesign.support.arguments import generator, integer, real
-from codedesign.support.errors import InvalidInput, OutOfTime
-from codedesign_solvers.core import Budget, Work, interleave, limb_count, progress, sort_keys, throttled
-from codedesign_solvers.distance import Bracket, narrow, scan_pairs
-from codedesign_solvers.subcodes import MAX_EXACT_LIMBS, Evolution, Incumbent, search_exactly
+from codedesign.support.journal import Journal
+from codedesign.support.parallel import worker_count
+from codedesign.support.storage import PathLike
+from codedesign_solvers.core import Budget, distinct_words, fingerprint, progress
+
+RECORD_VERSION = 1
+"""A journal has a line for each run that began, and a recipe under each size that was reached."""
+
+
+class Interrupted(KeyboardInterrupt):
+    """Ctrl-C, with the `best` subcode so far."""
+
+    def __init__(self, best: Subcode) -> None:
+        super().__init__(f"its attribute best holds {best!r}")
+        self.best = best
 
 
 def best_subcode(
@@ -30,11 +41,21 @@ def best_subcode(
     *,
     effort: float | None = None,
     goal: int | None = None,
+    group: Any = None,
+    start: Any = None,
+    workers: int | None = 1,
+    executor: Executor | None = None,
+    journal: PathLike | None = None,
 ) -> Subcode:
     """Return the largest set of words of a `code` or codebook found at `distance` or more from each other.
 
     The search stops when the result is proved largest, has `goal` words, or has used up `seconds` or `effort`. Effort
     is counted work, 1 being about a second's, so with `seconds=None` a `seed` gives the same words on every machine.
+
+    With a `group` that keeps the code, the result is a union of its orbits. `start` is words or a `Recipe` to improve
+    on; the result is never smaller. `workers` searches run side by side, on threads or on an `executor`, and None
+    means one a core. A `journal` file keeps the best so far, and a later run goes on from it. On Ctrl-C a run with a
+    journal returns its best, and any other puts that in the attribute `best` of the KeyboardInterrupt.
 
     >>> import codedesign as cd
     >>> best_subcode(cd.hypercube_code(4), distance=6)
@@ -42,133 +63,39 @@ def best_subcode(
     """
     code, distance, budget = require_words(code), integer("distance", distance, 1), Budget(seconds)
     milliseconds = math.inf if effort is None else 1000 * real("effort", effort, 0)
-    wanted, random = math.inf if goal is None else integer("goal", goal, 1), generator(seed)
-    setup = Budget(None if seconds is None else max(seconds, LEAST_SECONDS_TO_START))
-    candidates = gather_candidates(code, milliseconds, setup, random)
-    if math.isinf(min(milliseconds, wanted, budget.remaining)) and not _is_small(candidates):
-        raise InvalidInput("this code is too large for the search to end by itself; give seconds, effort or a goal")
-    incumbent = _opening(code.length, candidates, distance)
-    most = len(candidates.words) if candidates.whole else _most_from_a_sample(code.length, min(distance, code.length))
-    works, spent = _works(code, candidates, distance, incumbent, budget, random), candidates.cost
-    total = min(milliseconds, 1000 * budget.remaining)
+    wanted, entropy = math.inf if goal is None else integer("goal", goal, 1), int(generator(seed).integers(2**63))
+    generators, workers = checked_group(code, group, budget), worker_count(workers)
+    starts = [] if start is None else [checked_start(code, distance, generators, start, budget)]
+    total, interrupted = min(milliseconds, 1000 * budget.remaining) * workers, False
     with (
-        contextlib.closing(interleave(works)) as slices,
-        contextlib.suppress(OutOfTime),
+        Journal(journal, _job(code, distance, generators) if journal is not None else {}) as file,
         progress("Packing words", total if total < math.inf else None) as advance,
     ):
-        while incumbent.size < min(incumbent.upper, wanted, most):
-            if budget.expired or budget.remaining < _seconds_to_check(incumbent.size, code.length, distance):
-                break
-            cost = next(slices)
-            advance(cost)
-            if (spent := spent + cost) > max(milliseconds, candidates.cost + 1):
-                break
-    return _checked(code, candidates, incumbent.words()[:most], distance, incumbent)
+        if sizes := [key for key in file.done if key.isdigit()]:
+            starts.append(
+                checked_start(code, distance, generators, recipe_from(file.done[max(sizes, key=int)]), budget)
+            )
+        number = len(file.done) - len(sizes)  # a resumed run must not repeat the draws of an earlier one
+        file.record(f"run {number + 1}", {})
+        first = max((each for each in starts if len(each.words)), key=lambda each: len(each.words), default=None)
+        search = Search(code, distance, generators, first, budget, milliseconds, wanted, journal is not None)
+        with closing(Run(search._replace(seed=(entropy, number)), None if journal is None else file, advance)) as run:
+            try:
+                run.search(workers, executor)
+            except KeyboardInterrupt:
+                if run.best is None:
+                    raise
+                interrupted = True
+    assert run.best is not None
+    result = checked_result(code, distance, generators, run.best, interrupted)
+    if interrupted and journal is None:
+        raise Interrupted(result) from None
+    return result
 
 
-def _is_small(candidates: Candidates) -> bool:
-    return candidates.whole and candidates.words.size <= MAX_EXACT_LIMBS
-
-
-def _opening(length: int, candidates: Candidates, distance: int) -> Incumbent:
-    """Return one word, and the best bound that needs no search."""
-    incumbent = Incumbent(
-        candidates.words[:1], len(candidates.words) if candidates.whole else 2**length, "counting all the words"
-    )
-    for upper, reason in upper_bounds(length, distance, candidates.weight) if incumbent.upper > 1 else ():
-        incumbent.bound(upper, reason)
-    return incumbent
-
-
-def _works(
-    code: ConstraintCode | Codebook,
-    candidates: Candidates,
-    distance: int,
-    incumbent: Incumbent,
-    budget: Budget,
-    random: np.random.Generator,
-) -> list[Work]:
-    evolution = Evolution(candidates.words, candidates.whole, distance, candidates.subgroups, incumbent, random)
-    works = evolution.works()
-    if (
-        candidates.whole
-        and candidates.weight is not None
-        and len(candidates.words) == math.comb(code.length, candidates.weight)
-    ):
-        works.append(
-            throttled(by_shortening(code.length, candidates.weight, distance, evolution.adopt, random), delay=150)
-        )
-    if _is_small(candidates):
-        proof = search_exactly(candidates.words, candidates.subgroups.generators, distance, incumbent, random)
-        works.append(throttled(proof, delay=2, factor=min(max(len(candidates.words) / 1000, 0.5), 4)))
-    if candidates.whole and incumbent.upper == len(candidates.words):
-        works.insert(0, throttled(_keep_all(code, candidates.words, distance, incumbent, budget), factor=0.1))
-    return works
-
-
-def _keep_all(
-    code: ConstraintCode | Codebook, words: np.ndarray, distance: int, incumbent: Incumbent, budget: Budget
-) -> Work:
-    """Offer the whole code if it has the distance already."""
-    bracket = Bracket(1, "distinct words differing somewhere")
-    proofs = [scan_pairs(words, code.length, bracket)]
-    if isinstance(code, ConstraintCode):
-        proofs.append(throttled(narrow(code.system, bracket, budget), delay=20))
-    with contextlib.closing(interleave(proofs)) as slices:
-        for cost in slices:
-            if bracket.lower >= distance or (bracket.upper or distance) < distance:
-                break
-            yield cost
-    if bracket.lower >= distance:
-        incumbent.offer(len(words), words)
-        incumbent.proved = True
-        yield 0
-
-
-def _seconds_to_check(size: int, length: int, distance: int) -> float:
-    """The check compares all pairs, or those that agree on one of about `distance` blocks of places."""
-    by_blocks = (distance + 1) * (300 + size / 2 ** min(16, 0.8 * length / distance))
-    return size * (min(size / 2, by_blocks) * limb_count(length) + 10 * length) / COMPARISONS_A_SECOND
-
-
-def _most_from_a_sample(length: int, distance: int) -> int:
-    """Return a size that takes under a second to check."""
-    return max(2**bits for bits in range(21) if _seconds_to_check(2**bits, length, distance) < 1)
-
-
-def _checked(
-    code: ConstraintCode | Codebook, candidates: Candidates, words: np.ndarray, distance: int, incumbent: Incumbent
-) -> Subcode:
-    """Check the words by means that share nothing with the search. A whole code's distance is already proved."""
-    book, everything = Codebook(words, code.length), candidates.whole and len(words) == len(candidates.words)
-    if everything:
-        valid = np.array_equal(words, candidates.words)
-    elif isinstance(code, Codebook):
-        keys = sort_keys(candidates.words)
-        valid = np.array_equal(candidates.words[np.searchsorted(keys, sort_keys(words)) % len(keys)], words)
-    else:
-        valid = all(code.contains(batch).all() for batch in book.batches(1 + 2**22 // code.length))
-    if valid and len(words) > 1 and not (everything and incumbent.proved):
-        valid = (minimum_distance(book, stop_at=distance).lower or 0) >= distance
-    if not valid or len(words) > incumbent.upper:
-        raise AssertionError("the subcode failed its check; please report this code")
-    parent = code.code if isinstance(code, Codebook) else code
-    complete = parent is None or (everything and (isinstance(code, ConstraintCode) or code.complete))
-    return Subcode(
-        words,
-        code.length,
-        code=parent,
-        complete=complete,
-        distance=distance,
-        upper=incumbent.upper,
-        reason=incumbent.reason,
-        names=_names_in(code, words) if isinstance(code, Codebook) else None,
-    )
-
-
-def _names_in(book: Codebook, words: np.ndarray) -> list[str] | None:
-    """Return the name of each of these words of the book. One that is listed twice has its first name."""
-    if book.names is None:
-        return None
-    keys, first = np.unique(sort_keys(book.packed), return_index=True)
-    return [book.names[index] for index in first[np.searchsorted(keys, sort_keys(words))]]
+def _job(code: ConstraintCode | Codebook, distance: int, generators: np.ndarray) -> dict[str, Any]:
+    name = code.fingerprint if isinstance(code, ConstraintCode) else None
+    if isinstance(code, Codebook):
+        name = fingerprint(str(code.length), distinct_words(code.packed).astype(">u8").tobytes())
+    job = {"task": "best_subcode", "record version": RECORD_VERSION, "code": name, "distance": distance}
+    return job | {"group": generators.tolist()}

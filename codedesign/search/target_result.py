@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from codedesign.analysis.distance_result import Distance
+from codedesign.codes.classical import Classical, best_classical
 from codedesign.codes.code import ConstraintCode
 from codedesign.codes.display import code_html
 from codedesign.search.target_candidates import Layout
@@ -19,7 +20,7 @@ class BestCode:
 
     `proof` holds the distance, two words that attain it and what excludes less. The code is `optimal` if it is proved
     that no constraint code with the target's length and distance is larger. The search measured `tried` candidates, and
-    passed over `unsettled` more for want of an exact size or distance.
+    passed over `unsettled` more for want of an exact size or distance. `classical` shows the price of the constraints.
     """
 
     code: ConstraintCode
@@ -46,12 +47,19 @@ class BestCode:
     def rate(self) -> float:
         return math.log2(self.size) / self.code.length
 
+    @property
+    def classical(self) -> Classical:
+        """The `name` and `size` of a BCH, Golay or like code with this length and distance."""
+        return best_classical(self.code.length, self.distance)
+
     def __repr__(self) -> str:
         parameters = f"length {self.code.length}, {amount(self.size)} words, distance {self.distance}"
-        return f"<BestCode: {parameters}, {'' if self.optimal else 'not proved '}largest; {self.origin}>"
+        classical = f"a classical code has {amount(self.classical.size)}"
+        return f"<BestCode: {parameters}, {'' if self.optimal else 'not proved '}largest; {self.origin}; {classical}>"
 
     def _repr_html_(self) -> str:
         facts = {"size": self.size, "rate": self.rate, "distance": self.distance, "proved largest": self.optimal}
+        facts |= {self.classical.name: self.classical.size}
         return html.card(self.origin, html.facts(facts), code_html(self.code.system))
 
 

@@ -15,8 +15,8 @@ from codedesign.analysis.counting import count
 from codedesign.analysis.distance import Distance, minimum_distance
 from codedesign.codes.code import ConstraintCode
 from codedesign.codes.display import bit_string
+from codedesign.codes.upper_bounds import computed_bound
 from codedesign.search.measuring import measure_all
-from codedesign.search.subcode_bounds import upper_bounds
 from codedesign.search.target_candidates import Candidate, Layout, candidates
 from codedesign.search.target_result import BestCode, laid_out, padded, punctured
 from codedesign.search.tuning import CANDIDATE_SHARES, LEAST_CANDIDATE_SECONDS
@@ -59,7 +59,7 @@ def best_code(
     `seed` and the effort, on any `workers` or `executor`. A killed search resumes from its `journal` file.
 
     >>> best_code(8, 2)
-    <BestCode: length 8, 70 words, distance 2, largest; kwta:8>
+    <BestCode: length 8, 70 words, distance 2, largest; kwta:8; a classical code has 128>
     """
     length, seed, budget = integer("length", length, 1), integer("seed", seed), Budget(seconds)
     if length > MAX_LENGTH:
@@ -96,7 +96,7 @@ def best_code(
 
 def _ceiling(length: int, distance: int) -> int:
     """No codeword lies inside another, as the words between them would be codewords; so Sperner's theorem applies."""
-    return min(math.comb(length, length // 2), *(upper for upper, _ in upper_bounds(length, distance, None)))
+    return min(math.comb(length, length // 2), computed_bound(length, distance, None).size)
 
 
 def _every_word(length: int) -> BestCode:

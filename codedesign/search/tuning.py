@@ -21,7 +21,28 @@ MAX_LISTED_LIMBS = 6_000_000  # * a larger code is sampled
 SAMPLED_LIMBS = 2**18  # * the size of that sample
 MAX_SAMPLED_LENGTH = 2**13  # * past this, the first words listed stand for a sample
 MAX_ONES_FOR_SYMMETRY = 2**18  # * the largest codebook whose own group is sought
-MOST_DROPPED, SHORTENINGS = 5, 8  # * points dropped from a code on a projective line, and choices of them tried
-MAX_LINE_FIELD, MAX_LINE_WORDS = 32, 3_000_000  # * the largest field of such a line, and the most words on it
-QUICK_JOHNSON_TABLE = 2**15  # weight × (length - weight) up to which that bound is computed
-QUICK_DELSARTE_LENGTH, QUICK_SPHERE_LENGTH = 64, 1024  # lengths up to which those bounds are
+MAX_PRESCRIBED_CELLS = 2**21  # * elements times points, up to which a prescribed group is listed
+SIEVING_ELEMENTS = 512  # * random elements that stand for a larger one
+FIXING_ELEMENTS = 12  # * its elements whose fixed words join the sample of a code that is not listed
+SECONDS_A_ROUND = 30  # * of a search on an executor, after which its best result comes back; or that much effort
+SECONDS_BETWEEN_SAVES = 1.0  # the least time between two lines of a journal, or two reports of the best so far
+SECONDS_UNREPORTED = 15  # without a terminal or a journal, a search is silent for this long
+
+# Constant-weight codes
+MAX_LISTED_OF_ONE_WEIGHT = 3_000_000  # * up to this many words, they are listed as well as generated
+LEAST_GENERATED = 100_000  # * and below this many they are only listed
+FADING_MILLISECONDS, MOST_FADING = 400, 5  # * a side search is charged once more for each such time without a gain
+MOST_DROPPED, MOST_ADDED = 4, 2  # * points by which a neighbouring cell may be longer or shorter
+NEIGHBOUR_TURN = 20  # * nominal milliseconds for one neighbour before the next is chosen
+MAX_NAMED_ORDER, MOST_FIXED = 15_000, 4  # * the largest usual group that is listed, and the points that it may fix
+MAX_SLICED_DIMENSION, MAX_COSET_CHECKS = 17, 21  # * of a linear code that is tried, and for its cosets to be compared
+COSETS_KEPT, LONGEST_TAIL = 3, 9  # * the best cosets that are used, and the points that may be added to one
+NEAR_COSET = 0.7  # * a coset is used while it has this share of the best size
+MAX_TAILED_WORDS, TAIL_TURN = 300_000, 60  # * words among which tails are sought, and nominal milliseconds for that
+MAX_PARTITIONED_LENGTH, BEST_HALF = 28, 12  # * for the partitioning construction; a half is longer only if it must be
+
+# The sweep
+FIRST_EFFORT = 0.25  # * for the first search of a cell; each later one has twice the last
+MET_RECORD_DELAY = 6  # * times the effort that the other cells get before a cell that meets the table has the same
+WORTH_SPREADING = 0.75  # * a code is carried to a cell only if it promises this share of the table's size there
+NEAR_START = 0.9  # * a neighbour's code is a starting point if it has this share of the cell's own

@@ -91,6 +91,7 @@ BUSY = {
     "stream_classes": lambda: partial(whole_stream, cd.design_code(2, 19, 3, 1)),
     "transversals": lambda: partial(cd.transversals, cd.mols(23, 1)),
     "union_bound": lambda: partial(cd.union_bound, cd.hypercube_code(9), 0.5),
+    "sweep": lambda: partial(cd.sweep, "codes", range(21, 25)),
     "verify": lambda: partial(cd.verify, STORED / "full-entries-v1"),
     "weight_distribution": lambda: partial(cd.weight_distribution, cd.net_code(11, 6, k=(4, 5))),
 }

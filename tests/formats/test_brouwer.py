@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import codedesign as cd
-from codedesign.formats.orbits import orbit_union
+from codedesign.codes.orbits import orbit_union
 from tests.formats_support import saved
 
 

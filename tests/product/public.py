@@ -114,8 +114,11 @@ BY_NAME = {
     "simulate": {"sigma": 0.8, "words": 50, "seed": 0},
     "simulate_broadcast": {"protocol": lambda: cd.Repetition(4, 3), "trials": 10},
     "simulate_recall": {"erased": 1, "trials": 10},
+    "stored_code": {"length": 24, "distance": 8, "weight": 8},
+    "sweep": {"folder": "codes", "lengths": 6},
     "tune_gaingain": {"words": 20, "seed": 0},
     "union_bound": {"sigma": 0.8},
+    "upper_bound": {"length": 16, "distance": 4},
     "verify": {"path": entry_file, "quick": True},
     "weight_distribution": {"method": "backtracking"},
     "window_code": {"window": 3},
@@ -124,7 +127,7 @@ BY_NAME = {
     "write_report": {"catalog": lambda: entry_file().parent, "out": "site"},
     "write_simulation": {"path": "errors.json"},
 }
-ONLY_RETURNED = {"Catalog", "Entry", "Panel", "StableStates", "Subcode"}
+ONLY_RETURNED = {"Catalog", "Entry", "Panel", "Recipe", "StableStates", "Subcode"}
 """Results with constructors of their own."""
 
 

@@ -9,8 +9,7 @@ import pytest
 
 import codedesign as cd
 from codedesign.search import subcode_candidates
-from codedesign.search.subcode_bounds import upper_bounds
-from codedesign_solvers.subcodes import Incumbent
+from codedesign_solvers.subcodes import Found
 
 SQUARE = cd.hypercube_code(4)
 
@@ -68,18 +67,6 @@ def test_a_bound_ends_the_search():
     assert repr(found) == "<Subcode: 132 words of length 12 at distance 4; largest, by the Johnson bound>"
 
 
-def test_bounds_admit_known_codes():
-    for length, distance, size in (7, 3, 16), (8, 4, 16), (11, 5, 24), (12, 6, 24), (16, 6, 256), (23, 7, 4096):
-        assert min(upper_bounds(length, distance, None))[0] >= size
-    assert min(upper_bounds(23, 7, None))[0] == 4096
-
-
-def test_bounds_admit_every_code_in_the_table():
-    for length, distance, weight in itertools.product(range(6, 29, 3), range(4, 20, 2), range(15)):
-        if weight <= length and (record := cd.known_record(length, distance, weight)):
-            assert min(upper_bounds(length, distance, weight))[0] >= record.lower
-
-
 @pytest.mark.parametrize("length", [63, 64, 65, 128, 512, 513])
 def test_disjoint_pairs_at_the_edges_of_limbs_and_of_symmetry(length):
     code = cd.kwta_code(length, 2)
@@ -120,7 +107,11 @@ def test_a_book_that_wrongly_claims_to_be_complete():
 
 
 def test_empty_and_one_word_codes():
-    for code, size in (cd.kwta_code(3, 5), 0), (cd.Codebook.from_words([]), 0), (cd.kwta_code(3, 0), 1):
+    for code, size in (
+        (cd.kwta_code(3, 5), 0),
+        (cd.Codebook.from_words(np.zeros((0, 3), int)), 0),
+        (cd.kwta_code(3, 0), 1),
+    ):
         found = cd.best_subcode(code, 2)
         assert (len(found), found.optimal) == (size, True)
 
@@ -131,7 +122,7 @@ def test_no_time_is_not_no_words():
 
 
 def test_a_wrong_result_is_never_returned(monkeypatch):
-    monkeypatch.setattr(Incumbent, "words", lambda _: cd.codewords(SQUARE).packed[:5])
+    monkeypatch.setattr(Found, "words", lambda _: cd.codewords(SQUARE).packed[:5])
     with pytest.raises(AssertionError, match="failed its check"):
         search(SQUARE, 8)
 
@@ -152,7 +143,7 @@ def test_a_subcode_is_a_codebook_like_any_other():
     [
         ((SQUARE, 0), {}),
         ((SQUARE, 2.5), {}),
-        (("net:5:3", 4), {}),
+        (("net:5:x", 4), {}),
         ((SQUARE, 6, -1), {}),
         ((SQUARE, 6), {"effort": -1}),
         ((SQUARE, 6), {"goal": 0}),

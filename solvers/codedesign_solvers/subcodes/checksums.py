@@ -4,13 +4,44 @@ Each point gets a label modulo m. If no difference of two close words has labels
 checksum keep the distance, and some checksum has at least 1/m of them. Labels that miss a few differences still help.
 """
 
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 
 import numpy as np
 
-from codedesign_solvers.core import unpack
+from codedesign_solvers.core import Work, unpack
 from codedesign_solvers.kernels import kernel, new_stream, random_below
-from codedesign_solvers.subcodes.tuning import CENTRES, COMPARED_LIMBS, MAX_DIFFERENCES, MODULI_TRIED, STEPS_A_MODULUS
+from codedesign_solvers.subcodes.incumbent import Incumbent
+from codedesign_solvers.subcodes.tuning import (
+    CENTRES,
+    COMPARED_LIMBS,
+    MAX_DIFFERENCES,
+    MAX_MODULUS,
+    MODULI_TRIED,
+    STEPS_A_MODULUS,
+)
+
+
+def by_checksums(
+    words: np.ndarray,
+    distance: int,
+    incumbent: Incumbent,
+    adopt: Callable[[np.ndarray, str], Work],
+    random: np.random.Generator,
+) -> Work:
+    """Try moduli that would give about the best size or more, ever more seldom while that brings nothing."""
+    length, count = incumbent.best.length, len(words)
+    differences = yield from close_differences(words, length, distance, random)
+    record, failures = 0.0, 0
+    while differences is not None:
+        highest = min(1.1 * count / incumbent.size, MAX_MODULUS)
+        promise, labels, modulus = yield from best_labels(differences, highest, random)
+        failures += 1
+        yield 100 * failures**2
+        if count * promise > max(record, 0.7 * incumbent.size):
+            record, failures = count * promise, 0
+            yield count * length / 2e6
+            origin = f"the commonest checksum modulo {modulus} with the labels {labels.tolist()}"
+            yield from adopt(commonest_checksum(words, labels, modulus), origin)
 
 
 def close_differences(

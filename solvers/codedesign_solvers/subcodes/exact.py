@@ -7,7 +7,7 @@ import numpy as np
 from codedesign_solvers.core import TooLarge, Work, sort_keys
 from codedesign_solvers.groups import images_of, random_elements, word_labels
 from codedesign_solvers.kernels import kernel, new_stream, popcount, trailing_zeros
-from codedesign_solvers.subcodes.incumbent import Incumbent
+from codedesign_solvers.subcodes.incumbent import Found, Incumbent
 from codedesign_solvers.subcodes.tuning import (
     CLIQUE_STEPS_A_MILLISECOND,
     CLIQUE_STEPS_A_SLICE,
@@ -29,7 +29,7 @@ def search_exactly(
 
         So if a subcode uses an orbit, an image of it uses the orbit's first word; after that the orbit can go.
         """
-        incumbent.offer(len(taken), taken)
+        _offer(taken, incumbent)
         if len(left) <= WORTH_SYMMETRY or len(taken) >= SYMMETRIC_LEVELS:
             generators = generators[:0]
         labels = np.arange(len(left))
@@ -55,6 +55,11 @@ def search_exactly(
     with contextlib.suppress(TooLarge):
         yield from branch(words[:0], words, generators)
         incumbent.bound(incumbent.size, "an exhaustive clique search")
+
+
+def _offer(words: np.ndarray, incumbent: Incumbent) -> None:
+    if len(words) > incumbent.size:
+        incumbent.offer(Found.plain(words, incumbent.best.length, "a clique search"))
 
 
 def _far(words: np.ndarray, word: np.ndarray, distance: int) -> np.ndarray:
@@ -91,7 +96,7 @@ def _search_matrix(taken: np.ndarray, left: np.ndarray, distance: int, incumbent
         wanted = incumbent.size + 1 - len(taken)
         depth, steps = _descend(neighbours, candidates, queue, waiting, path, depth, wanted)
         if depth >= wanted:
-            incumbent.offer(len(taken) + depth, np.vstack([taken, left[path[:depth]]]))
+            _offer(np.vstack([taken, left[path[:depth]]]), incumbent)
         yield 0.01 + steps / CLIQUE_STEPS_A_MILLISECOND
 
 

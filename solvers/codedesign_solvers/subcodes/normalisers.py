@@ -34,6 +34,23 @@ def prime_steps(
 
 
 @kernel
+def add_cosets(step: np.ndarray, subgroup: np.ndarray, elements: np.ndarray, table: np.ndarray) -> None:
+    """Fill `elements` and the empty `table` with the cosets of a subgroup by the powers of a step that normalises it.
+
+    The identity comes first and the rest of the subgroup last, since only new elements can rule out more words.
+    """
+    order, total = len(subgroup), len(elements)
+    for row in range(order):
+        for point in range(len(step)):
+            elements[total - order + row if row else 0, point] = subgroup[row, point]
+    for row in range(total - order):
+        for point in range(len(step)):
+            elements[row + 1, point] = step[subgroup[row, point] if row < order else elements[row + 1 - order, point]]
+    for row in range(total):
+        table[find_slot(table, elements, elements, row)] = row
+
+
+@kernel
 def most_fixed(candidates: np.ndarray, elements: np.ndarray, fixed: np.ndarray) -> None:
     """Find the most points that a sample of each candidate's coset fixes. The bare complement counts as fixing none."""
     length = candidates.shape[1] - 2

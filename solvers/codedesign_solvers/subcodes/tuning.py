@@ -13,11 +13,20 @@ COSET_SAMPLE = 24  # elements of a coset whose fixed points are counted
 # The choice among subgroups
 ELITE = 64  # good groups remembered
 STEPS_A_CLIMB, WORDS_AN_EXTRA_STEP = 16, 20_000  # groups tried above one base, and more where sieving it was costly
+ORDER_A_WORD = 2  # the largest group that a climb reaches, as a multiple of the best size
+MOST_ORBITS_IN_A_CLIMB = 40  # without a list, a group is passed through if the best code has more orbits than this
 SAMPLED_IMAGES = 2**20  # words times elements, where the words are a sample
 
+# Words of one weight, without a list
+GENERATED_A_MILLISECOND, MAX_GENERATED = 6000, 2**18  # words for each nominal millisecond of effort, and for one group
+STABILISERS_TRIED = 10  # random subgroups whose fixed words are generated
+ORBITS_OFFERED = 1000  # orbits of each size that are packed with an effort of 1, growing as its square root
+MOST_CONFLICTS = 6  # conflicts of a word with a subcode past which they are only estimated
+WALK_SLICE = 2_000_000  # nominal nanoseconds of one walk to the holes of a subcode
+
 # Orbits and their packing
-WORDS_A_SLICE = 2**18  # words sieved between looks at the budget
-WORTH_TABLES = 100  # words from which an element is applied by tables of octets
+WORDS_A_SLICE, IMAGES_A_SLICE = 2**18, 2**23  # words sieved between looks at the budget; fewer if images are kept
+WORTH_TABLES = 40  # words from which an element is applied by tables of octets
 CACHED_BLOCKS = 2**22  # entries of the conflict graph kept, at 12 bytes each
 MOVES_A_KICK = 200  # one in so many moves without a gain takes a random orbit
 SLICE_NANOSECONDS = 5_000_000  # nominal work of the tabu search between looks at the budget
@@ -35,3 +44,6 @@ MAX_MATRIX_SIDE = 2**11  # words in an adjacency matrix; below 2¹⁵, since the
 WORTH_SYMMETRY, SYMMETRIC_LEVELS = 60, 5  # it branches on orbits while more words are left, and down to this depth
 STABILISERS = 8  # random elements that stand for a word's stabiliser
 CLIQUE_STEPS_A_SLICE, CLIQUE_STEPS_A_MILLISECOND = 2_000_000, 600_000  # limb operations of the colouring
+
+# Partitions
+COPIES_TRIED = 200  # random copies of a code from which the next class starts
