@@ -106,10 +106,10 @@ def known_rows() -> Iterator[tuple]:
 
 def burnside_rows() -> Iterator[tuple]:
     cd.count_classes(cd.hypercube_code(6))
-    for side, axis_swaps in (11, False), (14, False), (16, False), (16, True):
+    for side, axis_swaps in (11, False), (14, False), (16, True):
         started = time.process_time()
         found = cd.count_classes(shuffled(cd.hypercube_code(side)), axis_swaps=axis_swaps, workers=1)
-        yield f"{side}×{side}", axis_swaps, found, time.process_time() - started
+        yield f"{side}×{side}", "yes" if axis_swaps else "no", found, time.process_time() - started
 
 
 TABLES = {

@@ -48,6 +48,8 @@ LONG = {
     "maximize": lambda: cd.maximize(cd.incidence_code(cd.projective_space(4, 4), k=(0, 2))),
     "certificate": lambda: cd.minimum_distance(cd.hypercube_code(6, 4), certificate="proof"),
     "classes": lambda: [each.profile for each in cd.classes(cd.hypercube_code(9))],
+    "classes by generation": lambda: cd.classes(cd.design_code(1, 20, 2, 3)),
+    "count_classes": lambda: cd.count_classes(cd.hypercube_code(17)),
     "stable_states": lambda: cd.stable_states(cd.random_code(36, 30, 12, seed=1)),
     "Encoder": lambda: cd.Encoder(cd.net_code(9, [0, 1, 2, 4])),
     "LagrangeDecoder": lambda: cd.LagrangeDecoder(code := cd.net_code(11, 5)).decode(noise(code, 100_000)),

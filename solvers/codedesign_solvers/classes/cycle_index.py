@@ -11,18 +11,13 @@ import functools
 import math
 from collections import Counter
 from collections.abc import Iterator
-from typing import NamedTuple
 
 import numpy as np
 
+from codedesign_solvers.classes.root_sums import BLOCK, LANES, PRIME_LIMIT, Residues, cycle_index, evaluate
 from codedesign_solvers.classes.tuning import EVALUATION, EVALUATIONS_A_SLICE
 from codedesign_solvers.core import Budget, Sums
-from codedesign_solvers.kernels import inline, kernel
 from codedesign_solvers.listing import Job
-
-_LANES, _PRIME_LIMIT = 8, 2**23
-"""Primes that are worked on side by side, in floating point. Residues stay within about 2²² of 0, so up to 512
-products add up exactly."""
 
 
 def cycle_types(degree: int, least: int = 1) -> Iterator[tuple[int, ...]]:
@@ -38,18 +33,6 @@ def permutations_like(lengths: tuple[int, ...]) -> int:
 
 def _rearrangements(lengths: tuple[int, ...]) -> int:
     return math.prod(map(math.factorial, Counter(lengths).values()))
-
-
-class _Residues(NamedTuple):
-    """The last axis of each is the primes, for `factors` once for each length of a cycle of rows."""
-
-    primes: np.ndarray
-    inverses: np.ndarray
-    """Of 1, 2, ..., at those places."""
-    selectors: np.ndarray
-    """For each root, its weight in the sum that keeps only the allowed column sums."""
-    factors: np.ndarray
-    """For each length of a cycle of columns, root and power of t."""
 
 
 class FixedMatrices(Job):
@@ -76,23 +59,23 @@ class FixedMatrices(Job):
         return list(cycle_types(self.width))
 
     @functools.cached_property
-    def _residues(self) -> list[_Residues]:
+    def _residues(self) -> list[Residues]:
         """Use enough primes for the number of all multisets of rows."""
         rows = sum(math.comb(self.width, ones) for ones in self._row_sums)
         bound, primes = math.comb(rows + self.height - 1, self.height), list[int]()
-        divisors = np.arange(2, math.isqrt(_PRIME_LIMIT) + 1)
-        candidate = _PRIME_LIMIT // self._roots * self._roots + 1
-        while math.prod(primes) <= bound or len(primes) % _LANES:
+        divisors = np.arange(2, math.isqrt(PRIME_LIMIT) + 1)
+        candidate = PRIME_LIMIT // self._roots * self._roots + 1
+        while math.prod(primes) <= bound or len(primes) % LANES:
             candidate -= self._roots
             primes += [candidate] if (candidate % divisors).all() else []
-        return [self._modulo(np.array(primes[first : first + _LANES])) for first in range(0, len(primes), _LANES)]
+        return [self._modulo(np.array(primes[first : first + LANES])) for first in range(0, len(primes), LANES)]
 
-    def _modulo(self, primes: np.ndarray) -> _Residues:
+    def _modulo(self, primes: np.ndarray) -> Residues:
         roots, labels = self._roots, np.arange(self._roots)
         powers = np.array([_roots_of_unity(roots, prime) for prime in primes.tolist()]).T
         numbers = range(max(self.height, self.width) + 1)
         inverses = np.array([[pow(number, prime - 2, prime) for prime in primes.tolist()] for number in numbers])
-        factors = np.zeros((self.width + 1, roots, self._row_sums[-1] + 1, self.height, _LANES), np.int64)
+        factors = np.zeros((self.width + 1, roots, self._row_sums[-1] + 1, self.height, LANES), np.int64)
         for b, a in np.ndindex(self.width, self.height):
             orbits = math.gcd(a + 1, b + 1)
             for taken in range(min(orbits, self._row_sums[-1] * orbits // (b + 1)) + 1):
@@ -102,13 +85,17 @@ class FixedMatrices(Job):
         centred = [
             ((each + primes // 2) % primes - primes // 2).astype(float) for each in (inverses, selectors, factors)
         ]
-        return _Residues(primes.astype(float), centred[0], centred[1], centred[2].reshape(*factors.shape[:3], -1))
+        moduli, repeated = (
+            np.resize(primes, BLOCK + self.height * LANES).astype(float),
+            np.tile(centred[0], BLOCK // LANES),
+        )
+        return Residues(moduli, 1 / moduli, repeated, centred[1], centred[2].reshape(*factors.shape[:3], -1))
 
     def count(self, part: int, budget: Budget) -> int:
         lengths, fixed, modulus = self._types[part], 0, 1
         for residues in self._residues:
             totals = self._sum_over_roots(np.array(lengths), residues, budget)
-            for prime, total in zip(map(int, residues.primes), map(int, totals), strict=True):
+            for prime, total in zip(map(int, residues.moduli[:LANES]), map(int, totals), strict=True):
                 residue = total * self._rotations * _rearrangements(lengths) * pow(self._roots, -len(lengths), prime)
                 fixed, modulus = (
                     fixed + modulus * ((residue - fixed) * pow(modulus, -1, prime) % prime),
@@ -116,16 +103,17 @@ class FixedMatrices(Job):
                 )
         return permutations_like(lengths) * fixed
 
-    def _sum_over_roots(self, lengths: np.ndarray, residues: _Residues, budget: Budget) -> np.ndarray:
+    def _sum_over_roots(self, lengths: np.ndarray, residues: Residues, budget: Budget) -> np.ndarray:
         products = np.zeros((len(lengths) + 1, *residues.factors.shape[2:]))
-        weights, labels = np.ones((len(lengths) + 1, _LANES)), np.full(len(lengths) + 1, -1)
+        weights, labels = np.ones((len(lengths) + 1, LANES)), np.full(len(lengths) + 1, -1)
         products[0, 0], labels[-1] = 1, 0
-        values, totals = np.zeros((self.height + 1, EVALUATIONS_A_SLICE * _LANES)), np.zeros(_LANES)
+        # An odd number of evaluations keeps the rows of `values` from sharing lines of the cache.
+        values, totals = np.zeros((self.height + 1, (EVALUATIONS_A_SLICE | 1) * LANES)), np.zeros(LANES)
         row_sums, residue_limit = np.array(self._row_sums), self._roots // self._rotations
         while labels[-1] >= 0:
             budget.check()
-            filled = _evaluate(residues, lengths, row_sums, residue_limit, labels, products, weights, values)
-            totals = (totals + _cycle_index(residues, values, filled)) % residues.primes
+            filled = evaluate(residues, lengths, row_sums, residue_limit, labels, products, weights, values)
+            totals = (totals + cycle_index(residues, values, filled)) % residues.moduli[:LANES]
         return totals
 
 
@@ -143,95 +131,3 @@ def _roots_of_unity(order: int, prime: int) -> list[int]:
     candidates = (pow(base, (prime - 1) // order, prime) for base in range(2, prime))
     powers = ([pow(root, exponent, prime) for exponent in range(order)] for root in candidates)
     return next(each for each in powers if len(set(each)) == order)
-
-
-@inline
-def _reduced(value: float, prime: float, reciprocal: float) -> float:
-    return value - np.rint(value * reciprocal) * prime
-
-
-@inline
-def _repeated(lanes: np.ndarray, size: int) -> np.ndarray:
-    repeated = np.empty(size)
-    for place in range(size):
-        repeated[place] = lanes[place % _LANES]
-    return repeated
-
-
-@kernel
-def _evaluate(
-    residues: _Residues,
-    lengths: np.ndarray,
-    row_sums: np.ndarray,
-    residue_limit: int,
-    labels: np.ndarray,
-    products: np.ndarray,
-    weights: np.ndarray,
-    values: np.ndarray,
-) -> int:
-    """Go on through the multisets of roots until `values` is full, and return its used columns.
-
-    Its row 0 takes each multiset's weight, and row a takes P(a). `labels` holds the cycles' roots, ascending within a
-    length, and then the cycle that is being changed. `products` and `weights` belong to the cycles before each. Of the
-    rotations of a multiset, only those count whose labels add up to a residue below the limit.
-    """
-    primes, inverses, selectors, factors = residues
-    size, roots, last, filled, cycle = products.shape[2], len(selectors), len(lengths) - 1, 0, labels[-1]
-    moduli, total = _repeated(primes, size), np.zeros(size)
-    reciprocals = 1 / moduli
-    while cycle >= 0 and filled < values.shape[1]:
-        label, length = labels[cycle] + 1, lengths[cycle]
-        labels[cycle], turned, run = label, 0, 0
-        for other in range(cycle + 1):
-            turned += labels[other]
-            run += lengths[other] == length and labels[other] == label
-        if label == roots:
-            cycle -= 1
-            continue
-        if cycle == last and turned % roots >= residue_limit:
-            continue
-        for lane in range(_LANES):
-            weight = _reduced(weights[cycle, lane] * selectors[label, lane], primes[lane], reciprocals[lane])
-            weights[cycle + 1, lane] = _reduced(weight * inverses[run, lane], primes[lane], reciprocals[lane])
-        for index in range(len(row_sums) if cycle == last else products.shape[1]):
-            power = row_sums[index] if cycle == last else index
-            for shift in range(min(length, power) + 1):
-                for place in range(size):
-                    total[place] += factors[length, label, shift, place] * products[cycle, power - shift, place]
-            for place in range(size):
-                products[cycle + 1, power, place] = _reduced(total[place], moduli[place], reciprocals[place])
-                total[place] = 0
-        if cycle < last:
-            cycle += 1
-            labels[cycle] = label - 1 if lengths[cycle] == length else -1
-            continue
-        for power in row_sums:
-            for place in range(size):
-                total[place] = _reduced(total[place] + products[-1, power, place], moduli[place], reciprocals[place])
-        for lane in range(_LANES):
-            values[0, filled + lane] = weights[-1, lane]
-        for place in range(size):
-            values[1 + place // _LANES, filled + place % _LANES], total[place] = total[place], 0
-        filled += _LANES
-    labels[-1] = cycle
-    return filled
-
-
-@kernel
-def _cycle_index(residues: _Residues, values: np.ndarray, filled: int) -> np.ndarray:
-    """Return the weighted sum of Z(height) over the columns, where n Z(n) is the sum of P(a) Z(n - a)."""
-    moduli, indices = _repeated(residues.primes, filled), np.zeros((len(values), filled))
-    reciprocals, totals = 1 / moduli, np.zeros(_LANES)
-    for place in range(filled):
-        indices[0, place] = values[0, place]
-    for rows in range(1, len(values)):
-        index, inverses = indices[rows], _repeated(residues.inverses[rows], filled)
-        for length in range(1, rows + 1):
-            for place in range(filled):
-                index[place] += values[length, place] * indices[rows - length, place]
-        for place in range(filled):
-            reduced = _reduced(index[place], moduli[place], reciprocals[place])
-            index[place] = _reduced(reduced * inverses[place], moduli[place], reciprocals[place])
-    for place in range(filled):
-        totals[place % _LANES] += indices[-1, place]
-    return totals
