@@ -1,39 +1,66 @@
-"""A file's bytes stored as codewords: a line of JSON that names the code, the words, then a size and a checksum."""
+"""A file's bytes stored as codewords, and recovered from those or from noisy readings of them."""
 
+import contextlib
 import hashlib
-import json
-import os
-import struct
-from dataclasses import dataclass
+import itertools
+import shutil
+import tempfile
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, BinaryIO
 
 import numpy as np
 
 from codedesign.codes.accepted import require_words
-from codedesign.codes.code import ConstraintCode
-from codedesign.codes.codebook import Codebook
 from codedesign.coding.encoder import Encoder
+from codedesign.coding.file_format import GUIDED_VERSION, TRAILER, header_of, read_header, read_trailer
+from codedesign.coding.guided import GuidedEncoder, file_encoder
 from codedesign.coding.numbering import DEFAULT_SECONDS
-from codedesign.support.errors import InvalidInput
-from codedesign.support.storage import PathLike, as_path, replacing
-from codedesign_solvers.core import distinct_words, fingerprint, progress
+from codedesign.coding.pages import Pages
+from codedesign.coding.readings import Batch, given_readings, stored_readings
+from codedesign.support import html
+from codedesign.support.arguments import flag
+from codedesign.support.errors import DamagedData, InvalidInput, Unencodable
+from codedesign.support.storage import Drafts, PathLike, as_path, replacing
+from codedesign_solvers.core import progress
 
-FORMAT, VERSION = "codedesign-encoded", 1
-
-_TRAILER = struct.Struct(">Q32s")
-_MAX_HEADER, _MAX_NAME = 4096, 200
 _CHUNK_CELLS = 2**22
+_PAGES_NAMED = 50
 
 
 @dataclass(frozen=True)
 class Transfer:
-    """What was encoded or decoded: `size` bytes in `words` words, each with `length` points and `bits` of the data."""
+    """What was encoded or decoded: `size` bytes in `words` pages, each with `length` points and `bits` of the data.
+
+    The `encoder` is "exact" or "guided", and a page also has `check_bits`. Pages are numbered from 0: `corrected` ones
+    were read with errors, and `lost` ones could not be recovered. The data is `whole` only if its checksum matches.
+    """
 
     size: int
     words: int
     length: int
     bits: int
+    encoder: str = "exact"
+    check_bits: int = 0
+    corrected: tuple[int, ...] = ()
+    lost: tuple[int, ...] = ()
+    whole: bool = True
+
+    @property
+    def damage(self) -> str | None:
+        """What is wrong with data that is not whole."""
+        if self.whole:
+            return None
+        if not self.lost:
+            return "its checksum does not match, and no page shows why"
+        named = ", ".join(map(str, self.lost[:_PAGES_NAMED])) + ", ..." * (len(self.lost) > _PAGES_NAMED)
+        doubt = "" if self.check_bits else "; exact pages have no check of their own, so others may be wrong too"
+        return f"{len(self.lost):,} of {self.words:,} pages could not be recovered ({named}){doubt}"
+
+    def _repr_html_(self) -> str:
+        facts = {"bytes": self.size, "pages": self.words, "corrected": len(self.corrected), "encoder": self.encoder}
+        return html.card("Transfer", html.facts(facts | {"data": self.damage or "whole"}))
 
 
 def encode_file(
@@ -41,34 +68,63 @@ def encode_file(
     source: PathLike,
     target: PathLike,
     *,
+    pages: PathLike | None = None,
+    encoder: str = "auto",
+    stream: bool = False,
     force: bool = False,
     seconds: float | None = DEFAULT_SECONDS,
 ) -> Transfer:
     """Write the bytes of `source` to `target` as words of a `code` or codebook.
 
-    An existing `target` is replaced only with `force`. `seconds` limits the building of the encoder.
+    The `encoder` is "exact", "guided", or "auto" for the exact one where it is within reach. With `stream`, a sliding
+    window holds across the words too. `pages` names a .npy file for the words as an array, each in the code's shape.
+    An existing file is replaced only with `force`. `seconds` limits the building of the encoder.
+
+    >>> _ = Path("data").write_bytes(bytes(1000))
+    >>> encode_file("hypercube:64x64", "data", "data.cde", pages="pages.npy").encoder, np.load("pages.npy").shape
+    ('guided', (3, 64, 64))
     """
-    code = require_words(code)
-    with _open_source(source, target, force) as plain:
-        encoder = Encoder(code, seconds=seconds)
-        name = code.name if isinstance(code, ConstraintCode) else None
-        facts = {
-            "code": _fingerprint(code),
-            "name": name and name[:_MAX_NAME],
-            "length": code.length,
-            "bits": encoder.bits,
-        }
-        header = json.dumps({"format": FORMAT, "version": VERSION, **facts}).encode() + b"\n"
-        checksum, size, chunk = hashlib.sha256(header), 0, _chunk_size(encoder)
-        with replacing(target) as encoded, progress("Encoding", Path(source).stat().st_size or None) as advance:
-            encoded.write(header)
-            while data := plain.read(chunk):
-                encoded.write(np.packbits(encoder.encode_bytes(data), axis=1).tobytes())
-                checksum.update(data)
-                size += len(data)
-                advance(len(data))
-            encoded.write(_TRAILER.pack(size, checksum.digest()))
-    return Transfer(size, encoder.words_for(size), code.length, encoder.bits)
+    code, targets = require_words(code), [target] if pages is None else [target, pages]
+    if pages is not None and as_path(pages).suffix != ".npy":
+        raise InvalidInput(f"pages are written as a numpy array, so their file must end in .npy, not {pages}")
+    with _open_source(source, targets, force) as given, _rereadable(given) as plain:
+        chosen = file_encoder(code, encoder, flag("stream", stream), seconds)
+        salts = _salts(plain) if isinstance(chosen, GuidedEncoder) else iter([""])
+        while True:
+            with contextlib.suppress(Unencodable):  # another salt changes each page's check, and with it all its tries
+                return _write(Pages(chosen, header_of(chosen, next(salts))), plain, targets)
+
+
+def _salts(plain: Any) -> Iterator[str]:
+    """They depend on the data, so that a page of another file fails its check."""
+    digest = hashlib.file_digest(plain, "sha256").hexdigest()
+    return (f"{digest[:16]}-{attempt}" for attempt in itertools.count())
+
+
+def _write(pages: Pages, plain: BinaryIO, targets: list[PathLike]) -> Transfer:
+    size, checksum = plain.seek(0, 2), hashlib.sha256(pages.header)
+    plain.seek(0)
+
+    def chunks() -> Iterator[bytes]:
+        for wanted in _chunk_sizes(pages, size):
+            if len(data := plain.read(wanted)) < wanted:
+                raise InvalidInput("the file to encode became shorter while it was read")
+            checksum.update(data)
+            yield data
+            advance(wanted)
+
+    with Drafts() as drafts, contextlib.ExitStack() as stack, progress("Encoding", size or None) as advance:
+        encoded, *arrays = (stack.enter_context(drafts.open(target)) for target in targets)
+        encoded.write(pages.header)
+        for array in arrays:
+            shape = pages.count(size), *pages.shape
+            np.lib.format.write_array_header_1_0(array, {"descr": "|u1", "fortran_order": False, "shape": shape})
+        for words in pages.write(chunks()):
+            encoded.write(np.packbits(words, axis=1).tobytes())
+            for array in arrays:
+                array.write(words.tobytes())
+        encoded.write(TRAILER.pack(size, checksum.digest()))
+    return _transfer(pages, size)
 
 
 def decode_file(
@@ -76,95 +132,106 @@ def decode_file(
     source: PathLike,
     target: PathLike,
     *,
+    pages: Any = None,
+    levels: tuple[float, float] | None = None,
+    partial: bool = False,
     force: bool = False,
     seconds: float | None = DEFAULT_SECONDS,
 ) -> Transfer:
-    """Write to `target` the bytes that `encode_file` stored in `source`; `force` and `seconds` are as there.
+    """Write to `target` the bytes that `encode_file` stored in `source` with this `code`, correcting what it can.
 
-    Damage, or another `code`, raises and writes no file.
+    `pages` are readings to use in place of the stored words: an array of bits or soft values, a page for each word.
+    For raw intensities, give the `levels` of a 0 and a 1. `force` and `seconds` are as in `encode_file`.
+
+    Unless the data's checksum matches, `DamagedData` lists the lost pages and no file is written. With `partial`, the
+    file is written all the same, with zeros for the lost pages, and the result is not `whole`.
+
+    >>> _ = Path("data").write_bytes(bytes(1000))
+    >>> _ = encode_file("hypercube:64x64", "data", "data.cde", pages="pages.npy")
+    >>> pages = np.load("pages.npy")
+    >>> pages[2, 10, 20] ^= 1
+    >>> decode_file("hypercube:64x64", "data.cde", "restored", pages=pages).corrected
+    (2,)
     """
-    code = require_words(code)
-    with _open_source(source, target, force) as encoded:
-        header = encoded.readline(_MAX_HEADER)
-        _check_header(source, header, code)
-        encoder, word_bytes = Encoder(code, seconds=seconds), -(-code.length // 8)
-        size, expected = _read_trailer(source, encoded, encoder)
-        checksum, chunk = hashlib.sha256(header), _chunk_size(encoder)
-        with replacing(target) as plain, progress("Decoding", size) as advance:
-            for done in range(0, size, chunk):
-                wanted = min(chunk, size - done)
-                stored = np.frombuffer(encoded.read(encoder.words_for(wanted) * word_bytes), np.uint8)
-                data = _decode_chunk(source, encoder, stored.reshape(-1, word_bytes), done, wanted)
-                checksum.update(data)
-                plain.write(data)
-                advance(wanted)
-            if checksum.digest() != expected:
-                raise InvalidInput(f"{source} is damaged: its checksum does not match")
-    return Transfer(size, encoder.words_for(size), code.length, encoder.bits)
+    code, partial = require_words(code), flag("partial", partial)
+    if levels is not None and pages is None:
+        raise InvalidInput(f"levels {levels!r} describe readings; give those as pages (--pages)")
+    with _open_source(source, [target], force) as encoded:
+        header, facts = read_header(source, encoded, code)
+        size, expected, stored = read_trailer(source, encoded)
+        guided = facts["version"] == GUIDED_VERSION
+        layout = Pages(
+            GuidedEncoder(code, stream=facts["stream"], seconds=seconds) if guided else Encoder(code, seconds=seconds),
+            header,
+        )
+        if pages is None and stored != layout.count(size) * -(-code.length // 8):
+            raise InvalidInput(f"{source} is damaged or cut short: it does not hold the words for the size it states")
+        counts = map(layout.count, _chunk_sizes(layout, size))
+        batches = (
+            stored_readings(encoded, layout, counts)
+            if pages is None
+            else given_readings(pages, levels, layout, layout.count(size), counts)
+        )
+        with replacing(target) as plain:
+            transfer = _recover(layout, batches, size, expected, plain)
+            if not (transfer.whole or partial):
+                raise DamagedData(f"{source} is damaged: {transfer.damage}. --partial saves the rest", transfer.lost)
+    return transfer
 
 
-def _open_source(source: PathLike, target: PathLike, force: bool) -> BinaryIO:
+def _recover(pages: Pages, batches: Iterator[Batch], size: int, expected: bytes, plain: BinaryIO) -> Transfer:
+    checksum, first, after = hashlib.sha256(pages.header), 0, None
+    corrected: list[int] = []
+    lost: list[int] = []
+    with progress("Decoding", size) as advance:
+        for (words, values), wanted in zip(batches, _chunk_sizes(pages, size), strict=True):
+            out = pages.recover(words, values, first, after)
+            if out.data.reshape(-1)[8 * wanted :].any():
+                out.good[-1], out.data[-1] = False, 0
+            corrected += (first + np.flatnonzero(out.good & (out.words != words).any(axis=1))).tolist()
+            lost += (first + np.flatnonzero(~out.good)).tolist()
+            checksum.update(data := np.packbits(out.data)[:wanted].tobytes())
+            plain.write(data)
+            first, after = first + len(words), out.words[-1]
+            advance(wanted)
+    if whole := checksum.digest() == expected:
+        corrected, lost = sorted(corrected + lost), []  # a lost page held only zeros
+    elif not pages.check_bits:
+        corrected, lost = [], sorted(corrected + lost)  # nothing vouches for the corrections
+    return replace(_transfer(pages, size), corrected=tuple(corrected), lost=tuple(lost), whole=whole)
+
+
+def _transfer(pages: Pages, size: int) -> Transfer:
+    kind = "guided" if isinstance(pages.encoder, GuidedEncoder) else "exact"
+    return Transfer(size, pages.count(size), pages.length, pages.bits, kind, pages.check_bits)
+
+
+def _open_source(source: PathLike, targets: list[PathLike], force: bool) -> BinaryIO:
     """Refuse a bad path before the encoder is built, which may take long."""
-    if as_path(target).is_file() and not force:
-        raise InvalidInput(f"{target} exists already; choose another name, or use --force (force=True)")
+    if len({as_path(target).resolve() for target in targets}) < len(targets):
+        raise InvalidInput(f"the encoded file and the pages cannot both be {targets[0]}")
+    for target in targets:
+        if as_path(target).is_file() and not force:
+            raise InvalidInput(f"{target} exists already; choose another name, or use --force (force=True)")
     try:
         return as_path(source).open("rb")
     except OSError as error:
         raise InvalidInput(f"{source}: cannot read it ({error.strerror})") from None
 
 
-def _chunk_size(encoder: Encoder) -> int:
-    """Return a number of bytes that fills whole words: any multiple of `bits` does."""
-    return encoder.bits * max(1, _CHUNK_CELLS // (encoder.length * encoder.words_for(max(1, encoder.bits))))
+@contextlib.contextmanager
+def _rereadable(file: BinaryIO) -> Iterator[BinaryIO]:
+    """Copy a pipe, or a special file that does not state its size."""
+    if Path(file.name).is_file() and Path(file.name).stat().st_size:
+        yield file
+        return
+    with tempfile.TemporaryFile() as copy:
+        shutil.copyfileobj(file, copy)
+        copy.seek(0)
+        yield copy
 
 
-def _fingerprint(code: ConstraintCode | Codebook) -> str:
-    if isinstance(code, ConstraintCode):
-        return code.fingerprint
-    words = distinct_words(code.packed).astype(">u8").tobytes()
-    return fingerprint(f"{code.length}\n", words)
-
-
-def _check_header(source: PathLike, header: bytes, code: ConstraintCode | Codebook) -> None:
-    try:
-        facts: Any = json.loads(header)
-    except (ValueError, RecursionError):
-        facts = None
-    if not isinstance(facts, dict) or facts.get("format") != FORMAT:
-        raise InvalidInput(f"{source} was not written by `codedesign encode`, or its first line is damaged")
-    if facts.get("version") != VERSION:
-        raise InvalidInput(
-            f"{source} has format version {facts.get('version')!r}, and this release reads {VERSION}; upgrade"
-        )
-    if facts.get("code") != _fingerprint(code):
-        raise InvalidInput(
-            f"{source} was encoded with another code, of length {facts.get('length')!r}"
-            + (f" and named {facts['name']!r}" if facts.get("name") else "")
-            + "; give that code, with the same k"
-        )
-
-
-def _read_trailer(source: PathLike, encoded: BinaryIO, encoder: Encoder) -> tuple[int, bytes]:
-    """Return the size and the checksum of the data, and go back to the first word."""
-    if not encoded.seekable():
-        raise InvalidInput(f"{source} is a pipe; save it as a file first, since the size is stored at the end")
-    start = encoded.tell()
-    stored = encoded.seek(0, os.SEEK_END) - start - _TRAILER.size
-    if stored >= 0:
-        encoded.seek(start + stored)
-        size, checksum = _TRAILER.unpack(encoded.read(_TRAILER.size))
-        encoded.seek(start)
-        if stored == encoder.words_for(size) * -(-encoder.length // 8):
-            return size, checksum
-    raise InvalidInput(f"{source} is damaged or cut short: it does not hold the words for the size that it states")
-
-
-def _decode_chunk(source: PathLike, encoder: Encoder, stored: np.ndarray, done: int, size: int) -> bytes:
-    words = np.unpackbits(stored, axis=1, count=encoder.length)
-    messages, valid = encoder.try_decode(words)
-    valid &= (stored[:, -1] & (1 << -encoder.length % 8) - 1) == 0
-    valid[-1] &= not messages.reshape(-1)[8 * size :].any()
-    if not valid.all():
-        row = encoder.words_for(done) + int(valid.argmin())
-        raise InvalidInput(f"{source} is damaged: the word in row {row} encodes none of its data")
-    return np.packbits(messages)[:size].tobytes()
+def _chunk_sizes(pages: Pages, size: int) -> Iterator[int]:
+    """Cut `size` bytes into parts that fill whole pages, as any multiple of `bits` does."""
+    chunk = pages.bits * max(1, _CHUNK_CELLS // (8 * pages.length))
+    return (min(chunk, size - done) for done in range(0, size, chunk))

@@ -120,16 +120,18 @@ def file_encoder(
         return GuidedEncoder(code, stream=stream, seconds=seconds)  # type: ignore[arg-type]
     if kind == "exact" or isinstance(code, Codebook):
         return Encoder(code, seconds=seconds)
+    if len(code.constraints) > 1 and is_sliding_window(code.system):
+        try:  # a full attempt may take minutes to fail; tables that are built are kept for the encoder
+            _tables = number_system(code.system, budget, quick=True)
+        except TooLarge:
+            with contextlib.suppress(TooLarge):
+                return GuidedEncoder(code, seconds=budget.seconds_left)
     try:
-        # A long window's graph may take minutes to prove too large. One that is built is kept for the encoder.
-        windows = len(code.constraints) > 1 and is_sliding_window(code.system)
-        _tables = number_system(code.system, budget, quick=True) if windows else None
-        return Encoder(code, seconds=budget.seconds_left)
-    except TooLarge as too_large:
-        try:
+        return Encoder(code, seconds=seconds)
+    except TooLarge:
+        with contextlib.suppress(NoGuide):
             return GuidedEncoder(code, seconds=budget.seconds_left)
-        except NoGuide:
-            raise too_large from None
+        raise
 
 
 def flat_pages(pages: Any, shape: tuple[int, ...]) -> Any:

@@ -69,6 +69,13 @@ def test_pages_are_estimated_tightly(side, k, log_size):
     assert math.log2(estimate.upper) - math.log2(estimate.lower) < 0.06
 
 
+@pytest.mark.parametrize("per_axis", [[(0, 2), (1, 5)], [(3, 5), 4], [(6, 9), (0, 6)]], ids=str)
+def test_rows_estimate_ranges_without_bias(per_axis, no_counting):
+    code = cd.array_code((8, 9), per_axis=per_axis)
+    result = cd.estimate_count(code, None, precision=0.005, confidence=0.999, seed=1)
+    assert result.lower <= cd.count(code) <= result.upper < 1.02 * result.lower
+
+
 def test_a_long_sparse_array(no_counting):
     result = cd.estimate_count(cd.hypercube_code(50, k=(0, 1)), None, precision=0.3, confidence=0.999, seed=1)
     assert result.lower < sum(math.comb(50, ones) * math.perm(50, ones) for ones in range(51)) < result.upper

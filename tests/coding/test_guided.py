@@ -166,6 +166,13 @@ def test_a_message_without_a_word_raises(stream):
         encoder.encode([0] * 110)
 
 
+@pytest.mark.slow
+def test_the_largest_sides():
+    for code in cd.hypercube_code(512, k=(0, 200)), cd.array_code((256, 1024), per_axis=[(500, 524), (120, 140)]):
+        encoder = cd.GuidedEncoder(code)
+        assert_round_trip(encoder, awkward_messages(encoder, 1))
+
+
 def test_pages_may_keep_their_shape_and_hold_bytes():
     encoder = cd.GuidedEncoder("hypercube:24x24")
     words = encoder.encode_bytes(data := bytes(range(200)))
