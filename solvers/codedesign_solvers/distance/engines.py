@@ -7,13 +7,12 @@ from itertools import chain
 
 import numpy as np
 
-from codedesign_solvers.backends import suits_sat
 from codedesign_solvers.core import Budget, Engine, EngineTable, System, TooLarge, Work, limb_count, throttled, unpack
 from codedesign_solvers.distance import tuning
 from codedesign_solvers.distance.bounds import Bracket
 from codedesign_solvers.distance.information_sets import by_information_sets
 from codedesign_solvers.distance.pairs import scan_pairs
-from codedesign_solvers.distance.problem import Problem, Spread, in_turn, pose
+from codedesign_solvers.distance.problem import Problem, Spread, pose, serially
 from codedesign_solvers.distance.quotients import by_quotients
 from codedesign_solvers.distance.trades import by_trades
 from codedesign_solvers.distance.two_copies import by_two_copies
@@ -30,7 +29,7 @@ def narrow(
     budget: Budget,
     method: str = "auto",
     without: Collection[str] = (),
-    spread: Spread = in_turn,
+    spread: Spread = serially,
 ) -> Work:
     """Work until the bracket, which starts at 1, is closed. A named method gets no help from counting arguments."""
     problem = pose(system, bracket, budget, method == "auto", spread)
@@ -103,7 +102,7 @@ DISTANCE_SEARCHES: EngineTable[Problem, Work] = EngineTable(
         "sat",
         "constraints whose clauses fit in memory",
         lambda p, budget: throttled(by_two_copies(p), factor=1 if p.system.plain else tuning.WIDE_SAT_DISCOUNT),
-        applies=lambda p: suits_sat(p.system),
+        applies=lambda p: p.suits_sat,
         cost=lambda p: _NEVER if p.linear else 5e7 * p.size_factor,
         share=1 / 16,
     ),

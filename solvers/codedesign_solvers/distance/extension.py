@@ -5,7 +5,7 @@ from collections.abc import Generator
 
 import numpy as np
 
-from codedesign_solvers.backends import decide, suits_sat
+from codedesign_solvers.backends import decide
 from codedesign_solvers.core import Constraint, System, Work, common, constraint_of, interleave, shifted, throttled
 from codedesign_solvers.distance.problem import Problem
 from codedesign_solvers.distance.tabu import constraint_sums, random_word, repair
@@ -47,6 +47,6 @@ def extend(problem: Problem, moves: np.ndarray) -> Work:
     start = random_word(system, random)
     start[moved] = before
     searches = [accept(repair(system, allowed, start, moved, random))]
-    if suits_sat(system):
+    if problem.suits_sat:
         searches.append(throttled(by_sat(), delay=TABU_HEAD_START * (1 + system.length / 100)))
     yield from interleave(searches, first_wins=True)

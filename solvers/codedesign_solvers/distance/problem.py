@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from codedesign_solvers.backends import suits_sat
 from codedesign_solvers.core import Budget, Constraint, System
 from codedesign_solvers.distance.bounds import Bracket
 from codedesign_solvers.structure import (
@@ -25,7 +26,7 @@ Spread = Callable[[str, Callable[[Any], Any], Sequence[Any]], Generator[tuple[fl
 waited for, and the result. Parts and results are plain data, so that they can be sent to workers and stored."""
 
 
-def in_turn(task: str, work: Callable[[Any], Any], parts: Sequence[Any]) -> Generator[tuple[float, Any], None, None]:
+def serially(task: str, work: Callable[[Any], Any], parts: Sequence[Any]) -> Generator[tuple[float, Any], None, None]:
     return ((1, work(part)) for part in parts)
 
 
@@ -38,7 +39,7 @@ class Problem:
     families: list[list[int]]
     """Sets of disjoint plain constraints."""
     bracket: Bracket
-    spread: Spread = in_turn
+    spread: Spread = serially
 
     @property
     def system(self) -> System:
@@ -48,6 +49,10 @@ class Problem:
     def linear(self) -> bool:
         """Whether there are only parities, so that the words are a coset of a linear code."""
         return not self.system.plain and all(map(is_parity, filter(binding, self.system.rows)))
+
+    @cached_property
+    def suits_sat(self) -> bool:
+        return suits_sat(self.system)
 
     @property
     def size_factor(self) -> float:
@@ -59,7 +64,7 @@ class Problem:
         self.bracket.offer(pair[:, self.quotient.variable_of])
 
 
-def pose(system: System, bracket: Bracket, budget: Budget, counting: bool = True, spread: Spread = in_turn) -> Problem:
+def pose(system: System, bracket: Bracket, budget: Budget, counting: bool = True, spread: Spread = serially) -> Problem:
     """Return the problem. With `counting`, narrow the bracket and the constraints by what counting shows."""
     variable_of = np.arange(system.length)
     if not system.plain:
@@ -83,14 +88,17 @@ def _plain_part(system: System, sizes: np.ndarray, bracket: Bracket, budget: Bud
     structure = find_structure(system, budget)
     if not counting and not system.contradictory:
         return structure
-    if (system := tightened(structure)) is not structure.system:
+    partitions = structure.partitions
+    already_tight = system.exact and len({structure.system.low[cover].sum() for cover in partitions}) < 2
+    if not already_tight and (system := tightened(structure)) is not structure.system:
         structure = find_structure(system, budget)
+        partitions = structure.partitions
         if system.contradictory:
             structure = structure._replace(reason="counting the ones in two ways")
     if structure.bound > system.length:
         bracket.exclude_all(structure.reason)
     else:
         least = int(sizes.min())
-        bracket.require_multiple(2 * least if structure.partitions and least == sizes.max() else np.gcd.reduce(sizes))
+        bracket.require_multiple(2 * least if partitions and least == sizes.max() else np.gcd.reduce(sizes))
         bracket.exclude_below(structure.bound * least, structure.reason)
     return structure

@@ -10,7 +10,7 @@ import numpy as np
 
 from codedesign_solvers.core import Budget, fingerprint
 from codedesign_solvers.distance import tuning
-from codedesign_solvers.distance.problem import Problem, in_turn
+from codedesign_solvers.distance.problem import Problem, serially
 from codedesign_solvers.kernels import kernel, popcount
 
 Choices = tuple[tuple[int, ...], int]
@@ -25,7 +25,7 @@ def lightest_sums(
     Each row has a one of its own besides its packed `redundancy`.
     """
     long = math.comb(len(redundancy), count) * redundancy.shape[1] > tuning.WORTH_WORKERS * tuning.SUMS_A_MILLISECOND
-    spread, most = (problem.spread, tuning.SUMS_A_PART) if long else (in_turn, tuning.SUMS_A_SLICE)
+    spread, most = (problem.spread, tuning.SUMS_A_PART) if long else (serially, tuning.SUMS_A_SLICE)
     task = f"sums of {count} rows of {fingerprint(redundancy.tobytes())[:16]}"
     parts, work = _split(((), 0), redundancy.shape, count, most), partial(_search_part, redundancy, count, budget)
     while batch := list(itertools.islice(parts, tuning.CASES_A_BATCH)):

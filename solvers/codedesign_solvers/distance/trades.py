@@ -9,7 +9,7 @@ import numpy as np
 from codedesign_solvers.core import Budget, Work, interleave
 from codedesign_solvers.distance import tuning
 from codedesign_solvers.distance.extension import extend
-from codedesign_solvers.distance.problem import Problem, in_turn
+from codedesign_solvers.distance.problem import Problem, serially
 from codedesign_solvers.distance.trade_cases import Branching, search_case, symmetric_cases
 from codedesign_solvers.distance.trade_layout import Case, layout_of, with_pencils
 from codedesign_solvers.groups import IncidenceGraph
@@ -69,7 +69,7 @@ class TradeSearch:
         spent = 0.0
         while True:
             width, spread = (
-                (tuning.CASES_A_BATCH, self._problem.spread) if spent > tuning.WORTH_WORKERS else (1, in_turn)
+                (tuning.CASES_A_BATCH, self._problem.spread) if spent > tuning.WORTH_WORKERS else (1, serially)
             )
             while len(pending) < width and (step := next(cases, None)):
                 if isinstance(step, Case):
