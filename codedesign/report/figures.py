@@ -43,7 +43,7 @@ def cells(entry: Entry) -> dict[str, Cell]:
     size = _count(entry.size)
     if entry.size is None and estimate:
         size = _count(estimate)._replace(remark="an estimate")
-    area = _count(entry.layout and entry.layout.width * entry.layout.height)
+    area = _count(entry.layout.width * entry.layout.height if entry.layout else None)
     return {
         "length": Cell(entry.length, f"{entry.length:,}"),
         "size": size,

@@ -3,13 +3,16 @@
 import os
 import reprlib
 from collections.abc import Iterable
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 from codedesign.catalog.browse import Catalog, read_catalog
 from codedesign.catalog.entry import Entry
+from codedesign.codes.bounds import TABLE_DATE
 from codedesign.codes.display import constraint_kinds, sum_text
 from codedesign.layout.floor_plan import floor_plan
-from codedesign.report import figures, pictures
+from codedesign.report import constant_weight, figures, pictures
 from codedesign.report.downloads import Downloads, downloads, entry_sources
 from codedesign.report.glossary import glossary_html
 from codedesign.report.pages import render
@@ -41,23 +44,31 @@ def write_report(catalog: Iterable[Entry] | PathLike, out: PathLike, *, force: b
     source = given.folder if isinstance(given, Catalog) else None
     sources = entry_sources(source, folder) if source else {}
     by_stem = {entry.stem: entry for entry in listed}
-    entries, files, pages = [], {}, {}
+    # A filter chooses among the entries, so the folder's recipes go only with all of them.
+    stored = constant_weight.stored_codes(source) if source and sources.keys() <= by_stem.keys() else []
+    page = partial(render, figures=figures, has_constant_weight=bool(stored))
+    entries, files, pages = [], {code.link: code.source.read_bytes() for code in stored}, {}
     with progress("Drawing pages", len(by_stem)) as advance:
         for stem, entry in by_stem.items():
             offered = downloads(sources.get(stem, entry))
             entries.append(offered.entry)
             files |= offered.files
-            pages[f"{stem}.html"] = _entry_page(offered)
+            pages[f"{stem}.html"] = page("entry.html", **_entry_values(offered))
             advance(1)
-    pages["glossary.html"] = render("glossary.html", glossary=glossary_html())
-    pages["compare.html"] = render("compare.html", codes={entry.stem: figures.compared(entry) for entry in entries})
-    pages["index.html"] = render("index.html", entries=entries, figures=figures)
-    files |= {name: page.encode() for name, page in pages.items()}
+    pages["glossary.html"] = page("glossary.html", glossary=glossary_html())
+    pages["compare.html"] = page("compare.html", codes={entry.stem: figures.compared(entry) for entry in entries})
+    pages["index.html"] = page("index.html", entries=entries)
+    if stored:
+        cited = list(dict.fromkeys(code.record.source for code in stored if code.record))
+        pages["constant-weight.html"] = page(
+            "constant-weight.html", codes=stored, date=TABLE_DATE, sources=cited, standings=constant_weight.STANDINGS
+        )
+    files |= {name: text.encode() for name, text in pages.items()}
     save_outputs({folder / name: content for name, content in files.items()}, force)
     return folder / "index.html"
 
 
-def _entry_page(offered: Downloads) -> str:
+def _entry_values(offered: Downloads) -> dict[str, Any]:
     entry = offered.entry
     code, fits = entry.code, entry.length <= pictures.MAX_LENGTH
     panels = pictures.panels(code) if fits else []
@@ -66,17 +77,15 @@ def _entry_page(offered: Downloads) -> str:
     except TooLarge:
         plan = None
     weighted = [(index, row) for index, row in enumerate(code.constraints) if set(row.weights) - {1}]
-    return render(
-        "entry.html",
-        entry=entry,
-        files=offered.files,
-        figures=figures,
-        board=pictures.Board(code) if fits else None,
-        panels=panels,
-        drawn=sum(len(set(panel.values())) for panel in panels),
-        kinds=constraint_kinds(code.constraints),
-        weighted=[(index, sum_text(row), sums_text(row)) for index, row in weighted[:MAX_SUMS_LISTED]],
-        unlisted=len(weighted[MAX_SUMS_LISTED:]),
-        floor_plan=plan,
-        most_words=MAX_WORDS_DRAWN,
-    )
+    return {
+        "entry": entry,
+        "files": offered.files,
+        "board": pictures.Board(code) if fits else None,
+        "panels": panels,
+        "drawn": sum(len(set(panel.values())) for panel in panels),
+        "kinds": constraint_kinds(code.constraints),
+        "weighted": [(index, sum_text(row), sums_text(row)) for index, row in weighted[:MAX_SUMS_LISTED]],
+        "unlisted": len(weighted[MAX_SUMS_LISTED:]),
+        "floor_plan": plan,
+        "most_words": MAX_WORDS_DRAWN,
+    }

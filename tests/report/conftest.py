@@ -5,7 +5,7 @@ import pytest
 import codedesign as cd
 from codedesign.catalog.measurements import measured
 from codedesign.catalog.study import Study
-from tests.report.samples import NAME
+from tests.report.browsing import NAME
 
 
 @pytest.fixture(scope="session")

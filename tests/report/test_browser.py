@@ -12,25 +12,7 @@ import pytest
 import codedesign as cd
 from codedesign.report import figures
 from codedesign.report.pages import render
-from tests.report.samples import NAME
-
-PHONE, TABLET, DESKTOP = 320, 768, 1280
-
-CUT_OFF = """() => {
-    const faults = [], texts = document.createTreeWalker(document.querySelector("main"), NodeFilter.SHOW_TEXT);
-    if (document.documentElement.scrollWidth > innerWidth) faults.push("the page");
-    if ([...document.querySelectorAll(".scroll")].some(box => box.scrollWidth > box.clientWidth)) faults.push("table");
-    while (texts.nextNode()) {
-        if (!texts.currentNode.parentElement.closest("td")) continue;
-        for (const number of texts.currentNode.data.matchAll(/[0-9][0-9,.e]*[0-9]/g)) {
-            const range = new Range();
-            range.setStart(texts.currentNode, number.index);
-            range.setEnd(texts.currentNode, number.index + number[0].length);
-            if (range.getClientRects().length > 1) faults.push(number[0]);
-        }
-    }
-    return faults;
-}"""
+from tests.report.browsing import CUT_OFF, DESKTOP, NAME, PHONE, TABLET, column, visit
 
 
 @pytest.fixture(scope="module")
@@ -42,17 +24,8 @@ def catalog():
 def index(catalog, tmp_path_factory):
     """The index of the shipped catalog, without its hundreds of pages."""
     path = tmp_path_factory.mktemp("index") / "index.html"
-    path.write_text(render("index.html", entries=catalog, figures=figures), "utf-8")
+    path.write_text(render("index.html", entries=catalog, figures=figures, has_constant_weight=False), "utf-8")
     return path.as_uri()
-
-
-def visit(page, address, width=DESKTOP):
-    page.set_viewport_size({"width": width, "height": 900})
-    page.goto(address)
-
-
-def column(page, at=0):
-    return page.eval_on_selector_all("tbody tr:not([hidden])", f"rows => rows.map(row => row.cells[{at}].textContent)")
 
 
 def test_sorting_puts_unknown_values_last_and_names_stay_text(page, site):
@@ -138,7 +111,8 @@ def test_ticked_codes_are_compared_on_one_plot(page, site, entries):
     page.get_by_label("Remove net:5:3").click()
     page.wait_for_function("document.querySelectorAll('polyline').length === 2")
     assert page.locator("img").count() == 0
-    page.evaluate("history.go(-4)")
+    for _ in range(4):
+        page.go_back()
     page.wait_for_selector("text=Compare 2 codes")
     assert page.input_value("[name=sort]") == "length"
 
