@@ -18,7 +18,7 @@ from codedesign.support.parallel import run_parts, worker_count
 from codedesign_solvers.core import progress
 from codedesign_solvers.posteriors import best_two
 
-_PRODUCTS_A_PART = 2**25
+_PRODUCTS_A_PART = 2**26
 
 
 class Panel(Codebook):

@@ -47,7 +47,8 @@ def received_values(y: Any, length: int, hard: bool | None, levels: Any = None) 
         if hard:
             raise InvalidInput("hard bits have no levels; give the readings as numbers, or leave the levels out")
         middle, half_gap = checked_levels(levels, length)
-        values = (values - middle) / half_gap
+        values = values - middle
+        values /= half_gap
     elif hard is None:
         hard = _reads_as_bits(np.atleast_2d(values), None if masked is None else np.atleast_2d(masked), plain)
     if hard:

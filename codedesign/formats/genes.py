@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from codedesign.formats.source import Source, option
 from codedesign.formats.syntax.rows import Row, plain_rows
-from codedesign.formats.tables import MONTH, number_in, unguarded
+from codedesign.formats.tables import MONTH, number_in, refuse_total, unguarded
 from codedesign.support.errors import InvalidInput
 from codedesign.support.storage import PathLike
 from codedesign.support.word_columns import is_counting
@@ -64,6 +64,7 @@ def read_genes(path: PathLike, *, expression: str | None = None) -> GeneList:
     for row, name in zip(rows, (_cell(row, columns[0] or 0, guarded=True) for row in rows), strict=True):
         if not name:
             raise source.error("this row has no name; fill it in, or delete the row", row.line)
+        refuse_total(source, name, row.line)
         if _DAMAGED.fullmatch(name):
             raise source.error(f"a spreadsheet has turned this gene's name into {name!r}; restore it", row.line)
     amounts = levels and [number_in(source, cell, row.line) for row, cell in zip(rows, levels, strict=True)]

@@ -13,7 +13,7 @@ import numpy as np
 from codedesign.formats.source import Source
 from codedesign.formats.syntax.rows import Row, plain_rows
 from codedesign.formats.syntax.titles import MISSING, is_prose
-from codedesign.formats.tables import number_in, unguarded
+from codedesign.formats.tables import number_in, refuse_total, unguarded
 from codedesign.support.arguments import integer
 from codedesign.support.storage import PathLike
 from codedesign.support.word_columns import LABEL_HEADING, is_counting
@@ -42,6 +42,7 @@ def read_readings(path: PathLike, length: int) -> Readings:
     source, length = Source(path), integer("length", length, 1)
     if source.array is None:
         values, labels = _from_text(source, length)
+        refuse_total(source, labels[-1] if labels else "")
     else:
         values, labels = source.array.reshape(len(source.array), -1) if source.array.size else source.array, None
         if values.dtype.kind == "U" or values.shape[1:] != (length,):
@@ -72,6 +73,8 @@ def _from_text(source: Source, length: int) -> tuple[np.ndarray, list[str] | Non
         raise source.error(f"it holds no readings; write {length} numbers on a line for each word")
     cells = _cells(first, length)
     heading = list(above[-1].verbatim) if above and len(above[-1].verbatim) == len(first.verbatim) else None
+    if above and first.delimiter and above[-1].delimiter == first.delimiter and len(above[-1].verbatim) > len(cells):
+        raise source.error(f"this row has {len(cells)} cells under {len(above[-1].verbatim)} headings", first.line)
     extra = len(cells) - length
     is_label = [
         bool(re.search(r"[^\W\deE]", cell))
@@ -84,7 +87,12 @@ def _from_text(source: Source, length: int) -> tuple[np.ndarray, list[str] | Non
             "and be text or have a heading such as id, name, x or y",
             first.line,
         )
-    if not extra and heading and length > 1 and heading[0].lower() in ("", "id", "index", "name"):
+    if (
+        not extra
+        and heading
+        and length > 1
+        and heading[0].lower() in ("", "id", "index", "name", "read", "spot", "fov")
+    ):
         raise source.error(f"beside its labels it has {length - 1} columns, for a word of {length}", above[-1].line)
     body = source.text.split("\n", first.line - 1)[-1]
     with contextlib.suppress(ValueError):  # a regular table needs no care, and any other is read row by row

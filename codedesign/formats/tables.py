@@ -40,6 +40,12 @@ def unguarded(cell: str) -> str:
     return cell[1:] if cell[:1] == "'" and _NOT_LEFT_AS_TEXT.match(cell, 1) else cell
 
 
+def refuse_total(source: Source, label: str, line: int | None = None) -> None:
+    """Raise if a row's label says that it sums up the other rows."""
+    if re.fullmatch(r"(?:grand |sub)?totals?:?|sum|mean|average", label, re.I):
+        raise source.error(f"the row {label!r} looks like a summary of the others; delete it", line)
+
+
 def number_in(source: Source, cell: str, line: int) -> float:
     """Return the finite number in a cell. A comma is a decimal one, unless it could part thousands."""
     if re.fullmatch(r"[-+]?[1-9][0-9]{0,2},[0-9]{3}", cell):

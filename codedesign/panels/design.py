@@ -1,5 +1,6 @@
 """From a list of genes to a panel of barcodes."""
 
+import dataclasses
 import os
 import reprlib
 from collections import Counter
@@ -9,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from codedesign.analysis.distance import minimum_distance
+from codedesign.codes.codebook import Codebook
 from codedesign.coding.panel import Panel
 from codedesign.formats.genes import GeneList, read_genes
 from codedesign.panels import tuning
@@ -59,7 +61,7 @@ def barcodes(
         length = len(readouts)
     need = Need(count, weight, distance, real("effort", effort, 0), random, budget)
     found = need.shortest() if length is None else need.at_length(integer("length", length, 1, tuning.MAX_LENGTH))
-    words = assigned(even_choice(found[:], count, distance, random, budget), amounts, random, budget)
+    words = assigned(_even_words(need, found), amounts, random, budget)
     if count > 1 and (minimum_distance(words, stop_at=distance).lower or 0) < distance:
         raise AssertionError("the panel failed its check; please report these arguments")
     blank_names = [f"Blank-{number + 1}" for number in range(count - len(listed.names))]
@@ -73,6 +75,19 @@ def barcodes(
         expression=amounts,
         shortest=need.bound(found.length - 1)[0] < count,
     )
+
+
+def _even_words(need: Need, found: Codebook) -> np.ndarray:
+    """A code that is only just large enough leaves little choice, so where it is uneven a larger one is sought."""
+
+    def chosen(words: Codebook) -> np.ndarray:
+        return even_choice(words[:], need.count, need.distance, need.random, need.budget)
+
+    choices, mean = [chosen(found)], need.count * need.weight / found.length
+    if np.ptp(choices[0].sum(axis=0)) > max(1, tuning.UNEVEN * mean):
+        more = dataclasses.replace(need, count=2 * need.count).search(found.length)
+        choices += [chosen(more)] if len(more) >= need.count else []
+    return min(choices, key=lambda words: np.ptp(words.sum(axis=0)))
 
 
 def _gene_list(genes: Any) -> GeneList:
@@ -95,8 +110,10 @@ def _distinct_names(what: str, given: Any) -> list[str]:
     if not is_list or getattr(given, "ndim", 1) != 1 or not (names := list(given)):
         raise InvalidInput(f"{what} must be a list of one or more names, in order, not {reprlib.repr(given)}")
     for place, name in enumerate(names):
-        if not isinstance(name, str) or not name.strip():
-            raise InvalidInput(f"each of the {what} needs a name, and the one at {place} is {reprlib.repr(name)}")
+        if not isinstance(name, str) or not name.strip() or not "".join(name.split()).isprintable():
+            raise InvalidInput(
+                f"each of the {what} needs a printable name, and the one at {place} is {reprlib.repr(name)}"
+            )
     names = [" ".join(name.split()) for name in names]
     ((commonest, times),) = Counter(names).most_common(1)
     if times > 1:

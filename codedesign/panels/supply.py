@@ -8,6 +8,7 @@ from typing import NoReturn
 
 import numpy as np
 
+from codedesign.catalog.stored_codes import stored_code
 from codedesign.codes.bounds import delsarte_bound, johnson_bound, known_record
 from codedesign.codes.codebook import Codebook
 from codedesign.codes.families import kwta_code
@@ -36,7 +37,7 @@ class Need:
         most, reason = self.bound(length)
         if most < self.count:
             self._fail(DoesNotExist, length, f"are impossible in {length} bits: {reason} allows {most:,}")
-        if len(words := self._search(length)) < self.count:
+        if len(words := self.search(length)) < self.count:
             record = known_record(length, self.distance, self.weight)
             known = f", the largest code in {record.source} has {record.lower:,}" if record else ""
             found = f"the search reached {len(words):,}{known}, and no bound excludes them"
@@ -52,7 +53,7 @@ class Need:
         while length <= tuning.MAX_LENGTH:
             record, growth = known_record(length, self.distance, self.weight), 1.0
             if (record is None or record.lower >= self.count) and self.bound(length)[0] >= self.count:
-                if len(words := self._search(length)) >= self.count:
+                if len(words := self.search(length)) >= self.count:
                     return words
                 # Sizes grow about as this power of the length.
                 growth = (self.count / len(words)) ** (1 / (self.weight + 1 - (self.distance + 1) // 2))
@@ -74,7 +75,11 @@ class Need:
         self.budget.check()
         return johnson_bound(length, self.distance, self.weight)
 
-    def _search(self, length: int) -> Codebook:
+    def search(self, length: int) -> Codebook:
+        """Return enough words, or else the most that were found."""
+        with contextlib.suppress(InvalidInput):  # none is stored
+            if len(stored := stored_code(length, self.distance, self.weight)) >= self.count:
+                return stored
         code, seconds = kwta_code(length, self.weight), self.budget.seconds_left
         words = best_subcode(code, self.distance, seconds, self.random, effort=self.effort, goal=self.count)
         self.budget.check()  # a search that the clock cut short says nothing of the length

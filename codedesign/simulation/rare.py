@@ -26,6 +26,7 @@ _MOST_STATE_VISITS = 3 * 10**10  # at one level, to weigh the classes and by def
 _WORTHWHILE = 0.02  # with a greater Z plain words are quicker
 _LEAST_WEIGHT = 1e-250
 _TIE_BREAKER = 1e-6
+_RIVALS_A_PASS = 32
 
 
 @dataclass(frozen=True)
@@ -41,14 +42,25 @@ class Tilt:
 
     def draw(self, count: int, random: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
         """Return the words and received values of those of `count` draws in which an error would be kept."""
-        sent = self.words[random.choice(len(self.words), count, p=self.chances)]
-        _, others = rivals(self.trellis, sent, np.full(sent.shape, self.channel.overlap(self.level)), random)
+        sent, others = self._pairs(count, random)
         received, ratios = self.channel.transmit_halfway(sent, sent != others, self.level, random)
-        totals, _ = rivals(self.trellis, sent, ratios, random)
-        kept = (totals > 1 - 1e-9) & (random.random(count) * totals < 1)
+        dice = random.random(count)
+        kept = dice * np.where(sent != others, ratios, 1).prod(axis=1) < 1  # R is at least the drawn rival's term
+        totals, _ = rivals(self.trellis, sent[kept], ratios[kept])
+        kept[kept] = (totals > 1 - 1e-9) & (dice[kept] * totals < 1)
         # One word stands for its class, so ties must fall at random and not by the decoder's own pattern.
         nudges = 0 if self.channel.name in GAUSSIAN else random.normal(0, _TIE_BREAKER, received[kept].shape)
         return sent[kept], received[kept] + nudges
+
+    def _pairs(self, count: int, random: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
+        """One pass over the graph gives a word several rivals. Those past its count are dropped."""
+        counts = random.multinomial(count, self.chances)
+        passes = -(-counts // _RIVALS_A_PASS)
+        words, wanted = self.words.repeat(passes, axis=0), np.full(passes.sum(), _RIVALS_A_PASS)
+        wanted[passes.cumsum()[counts > 0] - 1] -= -counts[counts > 0] % _RIVALS_A_PASS
+        overlaps = np.full(words.shape, self.channel.overlap(self.level))
+        _, drawn = rivals(self.trellis, words, overlaps, random.random((len(words), _RIVALS_A_PASS, words.shape[1])))
+        return words.repeat(wanted, axis=0), drawn[np.arange(_RIVALS_A_PASS) < wanted[:, None]]
 
 
 class RareErrors:
@@ -96,7 +108,7 @@ class RareErrors:
         if self._channel.is_noiseless(level) or self._size == 1:
             return None
         overlaps = np.full(words.shape, self._channel.overlap(level))
-        weights = shares * rivals(self._trellis, words, overlaps, np.random.default_rng(0))[0]
+        weights = shares * rivals(self._trellis, words, overlaps)[0]
         if not (scale := float(weights.sum())) < _WORTHWHILE:
             return None
         if scale < _LEAST_WEIGHT:

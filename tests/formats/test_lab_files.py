@@ -44,6 +44,7 @@ def test_the_column_of_levels_can_be_chosen():
         ("Actb\n2-Sep\n", "line 2.*spreadsheet"),
         ("gene\n2.31E+19\n", "spreadsheet"),
         ("gene,TPM\nActb,\n", "line 2.*number"),
+        ("gene,TPM\nActb,3\nTotal,3\n", "line 3.*summary"),
         ("gene,TPM\n,3\n", "no name"),
         ('gene,TPM\nActb,"1,234"\n', "thousands"),
         ("gene,TPM,FPKM\nActb,1,2\n", "--expression"),
@@ -91,6 +92,8 @@ def test_bits_and_arrays():
         ("5,nan,3\n5,2,3\n", "line 1.*nan"),
         ("nan,nan,nan\n5,2,3\n", "line 1.*nan"),
         ("5,2,3\n5,,3\n", "line 2"),
+        ("id,a,b,c\n7,5,3,\n", "4 headings"),
+        ("id,a,b,c\ns,5,3,2\nTotal,5,3,2\n", "summary"),
         ("id,a,b\n1,5,3\n", "2 columns"),
     ],
 )

@@ -80,6 +80,7 @@ def test_the_csv_is_in_merlins_form_keeps_text_and_reads_back():
         ({"genes": {"a", "b"}}, "in order"),
         ({"genes": ["a", "b", " a"]}, "'a' is among the genes 2 times"),
         ({"genes": ["a", float("nan")]}, "at 1"),
+        ({"genes": ["a\0"]}, "printable"),
         ({"genes": ["Blank-1"]}, "for a blank"),
         ({"expression": [1]}, "each of 2"),
         ({"expression": [1, -1]}, "expression of b"),
@@ -128,3 +129,9 @@ def test_far_reads_and_shared_words_are_unassigned():
     book = {"a": "11110000", "b": "00111100", "c": "00111100"}
     assert cd.assign_reads(book, ["11000011", "00111100", "11110000"], margin=0).names.tolist() == [None, None, "a"]
     assert cd.assign_reads(["110", "011"], [0.1 + 0.2, -1, 0.3], margin=0).names is None
+
+
+def test_five_hundred_genes_and_fifty_blanks_fill_an_optimal_packing():
+    panel = cd.barcodes(genes(500), blanks=50)
+    assert (panel.length, panel.shortest, set(panel[:].sum(axis=0))) == (25, True, {88})
+    assert (panel[:].astype(int) @ panel[:].T - 4 * np.eye(550)).max() == 2

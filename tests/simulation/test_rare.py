@@ -59,7 +59,8 @@ def test_the_intervals_cover_the_truth(runs):
     ):
         rates = [word_rate(code, **noise, rare=True, errors=30, confidence=0.9, seed=seed) for seed in range(runs)]
         assert sum(rate.low < truth < rate.high for rate in rates) >= stats.binom.ppf(0.01, runs, 0.9)
-        assert np.mean([rate.value for rate in rates]) == pytest.approx(truth, rel=0.06, abs=0)
+        errors, expected = sum(rate.errors for rate in rates), truth * sum(rate.trials for rate in rates)
+        assert abs(errors - expected) < 4 * expected**0.5
 
 
 def test_the_net_at_one_in_a_trillion_meets_the_union_bound():

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from codedesign_solvers.kernels import kernel
+from codedesign_solvers.kernels import inline, kernel
 
 _LANES = 64
 _ROUNDING = 2.0**-50
@@ -13,16 +13,24 @@ def best_two(words: np.ndarray, received: np.ndarray) -> tuple[np.ndarray, np.nd
 
     A lead that is only rounding is 0. A value counts against the word by its magnitude, or by 1 if that is less.
     """
-    starts, ones = np.append(0, words.sum(axis=1, dtype=np.int64).cumsum()), np.nonzero(words)[1].astype(np.uint32)
+    most = 4 * max(1, -(-int(words.sum(axis=1).max()) // 4))
+    ones = np.full((len(words), most), words.shape[1], np.uint32)  # filled up with a point whose value is 0
+    rows, points = np.nonzero(words)
+    ones[rows, np.arange(len(rows)) - np.searchsorted(rows, rows)] = points
     best, leads, against = np.empty(len(received), np.int64), np.empty(len(received)), np.empty(len(received))
-    _scan(words, starts, ones, received, best, leads, against)
+    _scan(words, ones, received, best, leads, against)
     return best, leads, against
+
+
+@inline
+def _four(values: np.ndarray, ones: np.ndarray, word: int, place: int, lane: int) -> float:
+    pair = values[ones[word, place], lane] + values[ones[word, place + 1], lane]
+    return pair + (values[ones[word, place + 2], lane] + values[ones[word, place + 3], lane])
 
 
 @kernel
 def _scan(
     words: np.ndarray,
-    starts: np.ndarray,
     ones: np.ndarray,
     received: np.ndarray,
     best: np.ndarray,
@@ -31,31 +39,29 @@ def _scan(
 ) -> None:
     """Each lane keeps its two greatest totals so far. A last, short group leaves stale values in its other lanes."""
     count, length = received.shape
-    values, totals = np.zeros((length, _LANES)), np.empty(_LANES)
-    first, second, chosen = np.empty(_LANES), np.empty(_LANES), np.zeros(_LANES, np.int64)
+    values, totals = np.zeros((length + 1, _LANES)), np.zeros(_LANES)
+    first, second, chosen = np.empty(_LANES), np.empty(_LANES), np.zeros(_LANES)
     for start in range(0, count, _LANES):
         lanes = min(_LANES, count - start)
         for lane in range(lanes):
             for point in range(length):
                 values[point, lane] = received[start + lane, point]
-        first[:], second[:], totals[:] = -np.inf, -np.inf, 0
+        first[:], second[:], chosen[:] = -np.inf, -np.inf, 0
         for word in range(len(words)):
-            for place in range(np.uint64(starts[word]), np.uint64(starts[word + 1])):
-                point = ones[place]
+            for place in range(4, ones.shape[1], 4):
                 for lane in range(_LANES):
-                    totals[lane] += values[point, lane]
+                    totals[lane] = _four(values, ones, word, place, lane) + (totals[lane] if place > 4 else 0)
             for lane in range(_LANES):
-                total, held, runner_up = totals[lane], first[lane], second[lane]
+                total, held, runner_up = totals[lane] + _four(values, ones, word, 0, lane), first[lane], second[lane]
                 lesser = held if total > held else total
                 second[lane] = lesser if lesser > runner_up else runner_up
                 first[lane] = total if total > held else held
-                chosen[lane] += (word - chosen[lane]) * (total > held)
-                totals[lane] = 0
+                chosen[lane] = max(chosen[lane], word if total > held else 0.0)
         for lane in range(lanes):
             row, size, lead = start + lane, 0.0, first[lane] - second[lane]
-            best[row], against[row] = chosen[lane], 0
+            word, wrong = np.int64(chosen[lane]), 0.0
             for point in range(length):
                 value = received[row, point]
                 size += abs(value)
-                against[row] += min(1.0, max(0.0, -value if words[chosen[lane], point] else value))
-            leads[row] = lead if lead > _ROUNDING * length * size else 0
+                wrong += min(1.0, max(0.0, value * (1.0 - 2.0 * words[word, point])))
+            best[row], leads[row], against[row] = word, lead if lead > _ROUNDING * length * size else 0, wrong

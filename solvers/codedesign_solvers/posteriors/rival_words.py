@@ -5,26 +5,28 @@ import numpy as np
 from codedesign_solvers.core import UNLIMITED
 from codedesign_solvers.kernels import kernel
 from codedesign_solvers.posteriors import tuning
-from codedesign_solvers.posteriors.lanes import from_lanes, in_lanes, lane_count
+from codedesign_solvers.posteriors.lanes import in_lanes, lane_count
 from codedesign_solvers.posteriors.trellis import Trellis, backward_pass
 
 
 def rivals(
-    trellis: Trellis, words: np.ndarray, ratios: np.ndarray, random: np.random.Generator
+    trellis: Trellis, words: np.ndarray, ratios: np.ndarray, uniforms: np.ndarray | None = None
 ) -> tuple[np.ndarray, np.ndarray]:
     """For each of some words of the trellis, weigh every other word by the product of `ratios` where the two differ.
 
-    Return the totals, and for each word a rival drawn in proportion to its weight.
+    Return the totals, and rivals drawn in proportion to their weights. `uniforms` has the shape of those, (word, draw,
+    point), and holds the random numbers for them. By default there are none.
     """
-    totals, drawn, lanes = np.empty(len(words)), np.empty_like(words), lane_count(len(words), trellis.states)
+    uniforms = np.empty((len(words), 0, trellis.length)) if uniforms is None else uniforms
+    totals, drawn = np.empty(len(words)), words[:, None].repeat(uniforms.shape[1], axis=1)
+    lanes = lane_count(len(words), trellis.states)
     size = lanes * max(1, tuning.WORK_A_SLICE // (lanes * trellis.states))
     for first in range(0, len(words), size):
         UNLIMITED.check()
-        part, count = slice(first, first + size), min(size, len(words) - first)
-        bits, differing = in_lanes(words[part], lanes).copy(), in_lanes(ratios[part], lanes)
-        factors = np.stack([np.where(bits == bit, 1.0, differing) for bit in (0, 1)], axis=2)
-        sums = _weigh_and_draw(trellis.starts, trellis.children, trellis.order, factors, random, bits)
-        totals[part], drawn[part] = sums.ravel()[:count], from_lanes(bits)[:count]
+        part = slice(first, first + size)
+        factors = np.stack([in_lanes(np.where(words[part] == bit, 1.0, ratios[part]), lanes) for bit in (0, 1)], axis=2)
+        graph = trellis.starts, trellis.children, trellis.order
+        _weigh_and_draw(*graph, factors, words[part], uniforms[part], totals[part], drawn[part])
     return totals, drawn
 
 
@@ -34,34 +36,33 @@ def _weigh_and_draw(
     children: np.ndarray,
     order: np.ndarray,
     factors: np.ndarray,
-    random: np.random.Generator,
-    bits: np.ndarray,
-) -> np.ndarray:
-    """Return the totals, and replace `bits` by the rivals.
-
-    Each rival leaves the word's path at one layer, so the total is a sum over layers. Taking the word's own weight of 1
-    from the sum over all words would round the rivals away.
+    words: np.ndarray,
+    uniforms: np.ndarray,
+    totals: np.ndarray,
+    drawn: np.ndarray,
+) -> None:
+    """Each rival leaves the word's path at one layer, so the total is a sum over layers. Taking the word's own weight
+    of 1 from the sum over all words would round the rivals away. `drawn` starts as copies of the words.
     """
-    groups, length, lanes = bits.shape
-    after, totals = np.empty((starts[-1] + 2, lanes)), np.zeros((groups, lanes))
-    for group in range(groups):
-        backward_pass(starts, children, order, factors[group], False, after)
-        for lane in range(lanes):
-            state, fork, fork_state = 1, length, 1
-            for layer in range(length):
-                bit = np.int64(bits[group, order[layer], lane])
-                weight = factors[group, order[layer], 1 - bit, lane] * after[children[state, 1 - bit], lane]
-                totals[group, lane] += weight
-                if random.random() * totals[group, lane] < weight:
-                    fork, fork_state = layer, state
-                state = np.int64(children[state, bit])
-            state = fork_state
-            for layer in range(fork, length):
-                point = order[layer]
-                with_one = factors[group, point, 1, lane] * after[children[state, 1], lane]
-                is_one = (
-                    not bits[group, point, lane] if layer == fork else random.random() * after[state, lane] < with_one
-                )
-                bits[group, point, lane] = is_one
-                state = np.int64(children[state, np.int64(is_one)])
-    return totals
+    length, lanes = len(order), factors.shape[3]
+    after, path, so_far = np.empty((starts[-1] + 2, lanes)), np.empty(length, np.int64), np.empty(length)
+    for row in range(len(words)):
+        group, lane = divmod(row, lanes)
+        if not lane:
+            backward_pass(starts, children, order, factors[group], False, after)
+        state, total = 1, 0.0
+        for layer in range(length):
+            bit = np.int64(words[row, order[layer]])
+            total += factors[group, order[layer], 1 - bit, lane] * after[children[state, 1 - bit], lane]
+            path[layer], so_far[layer], state = state, total, np.int64(children[state, bit])
+        totals[row] = total
+        for draw in range(drawn.shape[1]):
+            fork = 0
+            while fork < length - 1 and so_far[fork] <= uniforms[row, draw, 0] * total:
+                fork += 1
+            drawn[row, draw, order[fork]] ^= 1
+            state = np.int64(children[path[fork], drawn[row, draw, order[fork]]])
+            for layer in range(fork + 1, length):
+                with_one = factors[group, order[layer], 1, lane] * after[children[state, 1], lane]
+                drawn[row, draw, order[layer]] = uniforms[row, draw, layer] * after[state, lane] < with_one
+                state = np.int64(children[state, drawn[row, draw, order[layer]]])
