@@ -6,13 +6,14 @@ and a leaf is a 128-bit digest of the colours. Two words are equivalent exactly 
 share all. So the leaves are remembered, and a word of a known class is recognised by a single path.
 """
 
+import functools
 import math
 import queue
 from typing import NamedTuple
 
 import numpy as np
 
-from codedesign_solvers.core import GOLDEN_RATIO, Budget, Ragged, System, TooLarge, moved
+from codedesign_solvers.core import GOLDEN_RATIO, Budget, Ragged, System, TooLarge, fingerprint, moved
 from codedesign_solvers.generation import tuning
 from codedesign_solvers.generation.leaves import Leaves, Structure, label_words
 from codedesign_solvers.generation.tasks import factor_count
@@ -57,7 +58,8 @@ class Labeller:
         return vars(self) | {"_idle": None}
 
     def __setstate__(self, state: dict) -> None:
-        vars(self).update(state, _idle=queue.SimpleQueue())
+        structure = fingerprint(str(state["_factors"]), *(each.tobytes() for each in state["_structure"]))
+        vars(self).update(state, _idle=_kept_by_worker(structure))
 
     def __call__(self, words: np.ndarray, budget: Budget) -> Labels:
         """Label rows of bytes, in which all but 1 counts as 0. What is remembered never changes the result."""
@@ -83,6 +85,12 @@ class Labeller:
         if self._twin_of.max() + 1 == len(self._twin_of):
             return [1] * len(words)
         return [math.prod(map(math.factorial, np.bincount(2 * self._twin_of + word).tolist())) for word in words]
+
+
+@functools.lru_cache(maxsize=1)
+def _kept_by_worker(structure: str) -> queue.SimpleQueue[Leaves]:
+    """A worker on a cluster gets a new copy of the labeller with each task, and should not forget its leaves."""
+    return queue.SimpleQueue()
 
 
 def _scrambled(weights: np.ndarray) -> np.ndarray:
