@@ -67,8 +67,8 @@ def read_genes(path: PathLike, *, expression: str | None = None) -> GeneList:
         refuse_total(source, name, row.line)
         if _DAMAGED.fullmatch(name):
             raise source.error(f"a spreadsheet has turned this gene's name into {name!r}; restore it", row.line)
-    amounts = levels and [number_in(source, cell, row.line) for row, cell in zip(rows, levels, strict=True)]
-    return GeneList(names or [], amounts, ids, tuple(source.notes))
+    amounts = [number_in(source, cell, row.line) for row, cell in zip(rows, levels or (), strict=False)]
+    return GeneList(names or [], amounts or None, ids, tuple(source.notes))
 
 
 def _cell(row: Row, place: int, *, guarded: bool = False) -> str:

@@ -9,9 +9,10 @@ from typing import NoReturn
 import numpy as np
 
 from codedesign.catalog.stored_codes import stored_code
-from codedesign.codes.bounds import delsarte_bound, johnson_bound, known_record
+from codedesign.codes.bounds import johnson_bound, known_record
 from codedesign.codes.codebook import Codebook
 from codedesign.codes.families import kwta_code
+from codedesign.codes.upper_bounds import upper_bound
 from codedesign.panels import tuning
 from codedesign.search.subcodes import best_subcode
 from codedesign.support.errors import DoesNotExist, InvalidInput, NoKnownConstruction, OutOfTime, TooLarge
@@ -64,12 +65,7 @@ class Need:
         """Return the most words that there can be, and what says so."""
         if length < self.weight:
             return 0, "the weight"
-        cell, bounds = (length, self.distance, self.weight), [(self._johnson(length), "the Johnson bound")]
-        if length <= tuning.DELSARTE_LENGTH:
-            bounds.append((delsarte_bound(*cell), "the Delsarte bound"))
-        if (record := known_record(*cell)) and record.upper:
-            bounds.append((record.upper, f"the upper bound in {record.source}"))
-        return min(bounds, key=lambda bound: bound[0])
+        return upper_bound(length, self.distance, self.weight)
 
     def _johnson(self, length: int) -> int:
         self.budget.check()

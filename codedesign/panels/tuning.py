@@ -1,8 +1,6 @@
 """The limits of a panel, and the tuning of its balance."""
 
 MAX_WORDS, MAX_LENGTH, MAX_WEIGHT = 100_000, 1024, 32
-DELSARTE_LENGTH = 64
-"""Up to this length that bound is quick."""
 
 UNEVEN = 0.02
 """If the bits' counts differ by more than 1 and than this share of their mean, more words are sought."""

@@ -27,6 +27,7 @@ ON_ANY_CODE = {
     "HopfieldDecoder": lambda code: cd.HopfieldDecoder(code).decode(noise(code)).words.tolist(),
     "LagrangeDecoder": lambda code: cd.LagrangeDecoder(code).decode(noise(code)).words.tolist(),
     "MLDecoder": lambda code: cd.MLDecoder(code).decode(noise(code)).words.tolist(),
+    "SoftDecoder": lambda code: cd.SoftDecoder(code).decode(noise(code)).llrs.round(6).tolist(),
     "simulate": lambda code: [point.word for point in cd.simulate(code, sigma=0.8, words=200, seed=0).points],
     "union_bound": lambda code: cd.union_bound(code, sigma=0.8),
     "estimate_layout": lambda code: cd.estimate_layout(code).width,
@@ -54,6 +55,8 @@ LONG = {
     "Encoder": lambda: cd.Encoder(cd.net_code(9, [0, 1, 2, 4])),
     "LagrangeDecoder": lambda: cd.LagrangeDecoder(code := cd.net_code(11, 5)).decode(noise(code, 100_000)),
     "MLDecoder": lambda: cd.MLDecoder(code := cd.net_code(11, 5)).decode(noise(code, 10_000)),
+    "SoftDecoder": lambda: cd.SoftDecoder(code := cd.hypercube_code(8)).decode(1000 * noise(code, 10_000)),
+    "rare errors": lambda: cd.simulate(cd.net_code(7, 4), sigma=0.3, rare=True, errors=None, words=10**12),
     "simulate": lambda: cd.simulate(cd.net_code(7, 4), sigma=0.1, words=10**12),
     "simulate_broadcast": lambda: cd.simulate_broadcast(
         cd.plan_broadcast(2**16, 0.1, 0.01).protocol, 0.1, trials=10**6

@@ -82,8 +82,13 @@ class Posteriors:
     """Works on one variable for each class of equal points, and on equal components side by side."""
 
     def __init__(self, system: System, budget: Budget, method: str, exact: bool) -> None:
+        budget.afford(tuning.PASSES_TO_SET_UP * system.reading_seconds)
         reduced, self._variable_of = quotient(system)
-        if (parts := split(reduced, budget if exact else Budget())) is None:
+        if (
+            parts := split(
+                reduced,
+            )
+        ) is None:
             raise InvalidInput(_NO_WORDS)
         copies = defaultdict(list)
         for points, component in parts.components:
@@ -110,7 +115,7 @@ class Posteriors:
         llrs = received.copy()
         if self._variables < len(self._variable_of):
             llrs = np.zeros((len(received), self._variables))
-            np.add.at(llrs, (slice(None), self._variable_of), received)
+            np.add.at(llrs.T, self._variable_of, received.T)
         for sums, points in self._parts:
             told = llrs.take(points, axis=1)
             llrs[:, points] = sums.llrs(told.reshape(-1, points.shape[1])).reshape(told.shape)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from codedesign_solvers.kernels import inline, kernel
+from codedesign_solvers.kernels import kernel
 
 _LANES = 64
 _ROUNDING = 2.0**-50
@@ -22,12 +22,6 @@ def best_two(words: np.ndarray, received: np.ndarray) -> tuple[np.ndarray, np.nd
     return best, leads, against
 
 
-@inline
-def _four(values: np.ndarray, ones: np.ndarray, word: int, place: int, lane: int) -> float:
-    pair = values[ones[word, place], lane] + values[ones[word, place + 1], lane]
-    return pair + (values[ones[word, place + 2], lane] + values[ones[word, place + 3], lane])
-
-
 @kernel
 def _scan(
     words: np.ndarray,
@@ -37,7 +31,7 @@ def _scan(
     leads: np.ndarray,
     against: np.ndarray,
 ) -> None:
-    """Each lane keeps its two greatest totals so far. A last, short group leaves stale values in its other lanes."""
+    """Each lane keeps its two greatest totals so far. A word's `ones` are added four at a time."""
     count, length = received.shape
     values, totals = np.zeros((length + 1, _LANES)), np.zeros(_LANES)
     first, second, chosen = np.empty(_LANES), np.empty(_LANES), np.zeros(_LANES)
@@ -49,17 +43,21 @@ def _scan(
         first[:], second[:], chosen[:] = -np.inf, -np.inf, 0
         for word in range(len(words)):
             for place in range(4, ones.shape[1], 4):
-                for lane in range(_LANES):
-                    totals[lane] = _four(values, ones, word, place, lane) + (totals[lane] if place > 4 else 0)
-            for lane in range(_LANES):
-                total, held, runner_up = totals[lane] + _four(values, ones, word, 0, lane), first[lane], second[lane]
-                lesser = held if total > held else total
+                a, b, c, d = ones[word, place], ones[word, place + 1], ones[word, place + 2], ones[word, place + 3]
+                for lane in range(lanes):
+                    four = (values[a, lane] + values[b, lane]) + (values[c, lane] + values[d, lane])
+                    totals[lane] = four + (totals[lane] if place > 4 else 0)
+            a, b, c, d = ones[word, 0], ones[word, 1], ones[word, 2], ones[word, 3]
+            for lane in range(lanes):  # written without branches, so that it vectorises
+                total = totals[lane] + (values[a, lane] + values[b, lane]) + (values[c, lane] + values[d, lane])
+                held, runner_up, leader = first[lane], second[lane], chosen[lane]
+                lesser = total if total < held else held
                 second[lane] = lesser if lesser > runner_up else runner_up
                 first[lane] = total if total > held else held
-                chosen[lane] = max(chosen[lane], word if total > held else 0.0)
+                chosen[lane] = leader + (word - leader) * (1.0 if total > held else 0.0)
         for lane in range(lanes):
             row, size, lead = start + lane, 0.0, first[lane] - second[lane]
-            word, wrong = np.int64(chosen[lane]), 0.0
+            word, wrong = int(chosen[lane]), 0.0
             for point in range(length):
                 value = received[row, point]
                 size += abs(value)

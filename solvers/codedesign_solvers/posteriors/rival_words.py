@@ -50,7 +50,7 @@ def _weigh_and_draw(
         group, lane = divmod(row, lanes)
         if not lane:
             backward_pass(starts, children, order, factors[group], False, after)
-        state, total = 1, 0.0
+        state, total = np.int64(1), 0.0
         for layer in range(length):
             bit = np.int64(words[row, order[layer]])
             total += factors[group, order[layer], 1 - bit, lane] * after[children[state, 1 - bit], lane]
