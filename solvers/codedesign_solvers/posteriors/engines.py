@@ -7,6 +7,7 @@ import numpy as np
 
 from codedesign_solvers.core import (
     Budget,
+    Constraint,
     Engine,
     EngineTable,
     InvalidInput,
@@ -82,7 +83,8 @@ class Posteriors:
     """Works on one variable for each class of equal points, and on equal components side by side."""
 
     def __init__(self, system: System, budget: Budget, method: str, exact: bool) -> None:
-        budget.afford(tuning.PASSES_TO_SET_UP * system.reading_seconds)
+        cells = max((len(row.points) * row.high for row in system.rows if isinstance(row, Constraint)), default=0)
+        budget.afford(tuning.PASSES_TO_SET_UP * system.reading_seconds + tuning.SECONDS_A_CELL * cells)
         reduced, self._variable_of = quotient(system)
         if (
             parts := split(

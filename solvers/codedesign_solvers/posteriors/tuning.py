@@ -16,8 +16,9 @@ MAX_WORDS = 2**21
 STATES_A_BYTE = 0.4
 """What a byte of a listed word costs, against a state of a graph."""
 
-PASSES_TO_SET_UP = 6
-"""Even belief propagation needs about this many passes of Python over the constraints, and they cannot be stopped."""
+PASSES_TO_SET_UP, SECONDS_A_CELL = 6, 6e-8
+"""Even belief propagation needs about this many passes of Python over the constraints, and this time for each
+cell of its largest table. Neither can be stopped."""
 SWEEPS, SETTLED = 40, 0.02
 """The most sweeps of belief propagation, and the change in every belief, against 1 + its size, that ends them."""
 DAMPING = 0.8
