@@ -124,7 +124,7 @@ def check_codebook(
         checks.append(_distance_claim(distance, found, bool(len(repeats))))
     bounds: tuple[Any, ...] = ()
     if len(weights) == 1 and found.exact and found.lower is not None:
-        cell = (book.length, found.lower, *weights)
+        cell = book.length, found.lower, next(iter(weights))
         delsarte = partial(delsarte_bound, seconds=budget.remaining)
         named = {"Johnson": _within_limits(johnson_bound, cell), "Delsarte": _within_limits(delsarte, cell)}
         uppers = [computed_bound(*cell, code if all(claim.ok for claim in checks) else None, budget)]

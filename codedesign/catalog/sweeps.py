@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from concurrent.futures import Executor
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -147,7 +147,7 @@ def _search(
             if turn(cell) == waited:
                 goal = record.lower if codes.sizes[cell] < record.lower else record.upper
                 effort = min(FIRST_EFFORT * 2**searches, left)
-                options = {"effort": effort, "goal": goal, "workers": workers, "executor": executor}
+                options: dict[str, Any] = {"effort": effort, "goal": goal, "workers": workers, "executor": executor}
                 code, random = kwta_code(cell.length, cell.weight), np.random.default_rng([seed, *cell, searches])
                 try:
                     found = best_subcode(

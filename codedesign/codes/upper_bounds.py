@@ -42,7 +42,8 @@ def upper_bound(
     """
     length, distance = integer("length", length, 1), integer("distance", distance, 1)
     weight = None if weight is None else integer("weight", weight, 0, length)
-    if code is not None and (code := require_code(code)).length != length:
+    code = None if code is None else require_code(code)
+    if code is not None and code.length != length:
         raise InvalidInput(f"the code has length {code.length:,}, not {length:,}")
     found = computed_bound(length, distance, weight, code)
     return with_table(found, length, distance, weight if weight is not None or code is None else weight_of(code))

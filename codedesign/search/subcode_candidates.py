@@ -90,12 +90,6 @@ def fixed_candidates(code: ConstraintCode, elements: np.ndarray, budget: Budget)
     return np.concatenate(found)
 
 
-def symmetry_of(book: Codebook, budget: Budget) -> np.ndarray:
-    """Return generators of a list's group, or none where they are costly to find."""
-    found = _symmetry(book, budget)
-    return np.zeros((0, book.length), np.int64) if found is None else found.generators
-
-
 def _keeps_complements(system: System) -> bool:
     """Say whether the constraints stay the same when every sum s becomes the total of its weights less s."""
 
@@ -155,21 +149,20 @@ def _sampled(
 def _subgroups(
     code: ConstraintCode | Codebook, complement: bool, budget: Budget, random: np.random.Generator
 ) -> Subgroups:
-    found = _symmetry(code, budget)
-    return _no_symmetry(code.length, random) if found is None else Subgroups(found, complement, random)
+    return Subgroups(symmetry_of(code, budget), complement and code.length <= MAX_LENGTH, random)
 
 
-def _symmetry(code: ConstraintCode | Codebook, budget: Budget) -> Symmetry | None:
+def symmetry_of(code: ConstraintCode | Codebook, budget: Budget) -> Symmetry:
     """Symmetry only helps, so go without where it is costly to find."""
     ones = code.weights.sum() if isinstance(code, Codebook) else 0
     if code.length <= MAX_LENGTH and ones <= MAX_ONES_FOR_SYMMETRY:
         with contextlib.suppress(TooLarge, OutOfTime):
             return symmetry_group(structure(code), budget=_share(budget, 0.5))
-    return None
+    return _no_symmetry(code.length)
 
 
-def _no_symmetry(length: int, random: np.random.Generator) -> Subgroups:
-    return Subgroups(Symmetry(1, np.zeros((0, length), np.int64)), False, random)
+def _no_symmetry(length: int) -> Symmetry:
+    return Symmetry(1, np.zeros((0, length), np.int64))
 
 
 def _book_subgroups(book: Codebook, words: np.ndarray, budget: Budget, random: np.random.Generator) -> Subgroups:
@@ -182,4 +175,4 @@ def _book_subgroups(book: Codebook, words: np.ndarray, budget: Budget, random: n
     with contextlib.suppress(InvalidInput, OutOfTime):
         word_orbits(words, book.length, moves, budget=_share(budget, 0.5))
         return subgroups
-    return _no_symmetry(book.length, random)
+    return Subgroups(_no_symmetry(book.length), False, random)

@@ -58,7 +58,7 @@ def checked_start(code: Words, distance: int, group: np.ndarray, given: Any, bud
         what = "the orbits of start have" if len(group) else "start has"
         raise InvalidInput(f"{what} two words nearer than {distance}: {' and '.join(map(bit_string, pair))}")
     if known is None:
-        known = symmetry_of(book, Budget(None if budget.seconds is None else budget.remaining / 4))
+        known = symmetry_of(book, Budget(None if budget.seconds is None else budget.remaining / 2)).generators
     useful = [row for row in known if _keeps(book, row, budget) and _keeps(code, row, budget)]
     return Start(book.packed.copy(), np.vstack([group, *useful]), origin)
 

@@ -92,10 +92,10 @@ def _best_shifts(basis: np.ndarray, weights: range) -> Generator[float, None, li
     values = [sum(krawtchouk(head, 2, weight, ones) for weight in weights) / 2**checks for ones in range(head + 1)]
     counts = np.array(values)[np.bitwise_count(_span(dual))]
     for _ in range(checks):
-        halves = counts.reshape(2, -1)
+        low, high = counts.reshape(2, -1)
         counts = np.empty_like(counts)
-        np.add(*halves, out=counts[::2])
-        np.subtract(*halves, out=counts[1::2])
+        np.add(low, high, out=counts[::2])
+        np.subtract(low, high, out=counts[1::2])
         yield 0.05 + len(counts) / 400_000
     sizes = np.rint(counts).astype(np.int64)
     best = [int((sizes == size).argmax()) for size in np.flatnonzero(np.bincount(sizes))[-COSETS_KEPT:]]
@@ -106,7 +106,7 @@ def _with_best_tails(
     coset: _Coset, length: int, weight: int, distance: int, effort: float, random: np.random.Generator
 ) -> Generator[float, None, Found]:
     """Cut a few more points from the head, and search among all the tails, under the symmetry of the heads."""
-    head = coset.head - random.integers(2, 5)
+    head = coset.head - int(random.integers(2, 5))
     heads = distinct_words(pack(unpack(coset.words[:, None], coset.head)[:, random.permutation(coset.head)[:head]]))
     ones, tail = weight - np.bitwise_count(heads[:, 0]).astype(int), length - head
     best = Incumbent(Found.plain(heads[:0], length, ""), MAX_TAILED_WORDS, "")
@@ -118,12 +118,13 @@ def _with_best_tails(
     parts = [(heads[ones == count] | tails[np.bitwise_count(tails) == count]).ravel() for count in range(tail + 1)]
     words = distinct_words(np.concatenate(parts)[:, None])
     lightest = heads[ones >= np.sort(ones)[-min(len(ones), 5 * head)]]
-    kept = symmetry_of(Codebook(lightest, head), UNLIMITED)
-    generators = list(shuffles(np.arange(head, length), length))
+    order, generators = math.factorial(tail), list(shuffles(np.arange(head, length), length))
     with contextlib.suppress(InvalidInput):  # the lightest heads may have more symmetry than all
-        word_orbits(heads, head, kept)
-        generators += [np.concatenate([row, np.arange(head, length)]) for row in kept]
-    subgroups = Subgroups(Symmetry(1000, np.reshape(generators, (-1, length))), False, random)
+        symmetry = symmetry_of(Codebook(lightest, head), UNLIMITED)
+        word_orbits(heads, head, symmetry.generators)
+        order *= symmetry.order
+        generators += [np.concatenate([row, np.arange(head, length)]) for row in symmetry.generators]
+    subgroups = Subgroups(Symmetry(order, np.reshape(generators, (-1, length))), False, random)
     yield 10 + len(words) / 10_000
     with contextlib.closing(
         interleave(Evolution([ListedWords(words, True, distance)], distance, subgroups, best, random).works())

@@ -124,7 +124,7 @@ def _random_subgroups(
         group = subgroups.within(
             _padded(named, length), min(named[1].order, evolution.useful_order, MAX_NAMED_ORDER // 8)
         )
-        yield subgroups.smaller(group, random.integers(2)), named[0]
+        yield subgroups.smaller(group, int(random.integers(2))), named[0]
 
 
 def _padded(named: Named, length: int) -> np.ndarray:

@@ -15,7 +15,7 @@ from codedesign.search.measuring import measure_all
 from codedesign.search.subcode_checks import generators_of
 from codedesign.search.subcode_groups import Start
 from codedesign.search.subcode_search import Outcome, Search, run_search
-from codedesign.search.tuning import SECONDS_A_ROUND, SECONDS_BETWEEN_SAVES, SECONDS_UNREPORTED
+from codedesign.search.tuning import LEAST_SECONDS_TO_START, SECONDS_A_ROUND, SECONDS_BETWEEN_SAVES, SECONDS_UNREPORTED
 from codedesign.support.journal import Journal
 from codedesign_solvers.core import clock, log
 
@@ -38,12 +38,10 @@ class Run:
         work = functools.partial(run_search, watch=None if executor else self._watch)
         for number in itertools.count():
             part = search._replace(milliseconds=left)
-            if executor and math.isinf(min(left, search.budget.remaining, search.goal)) and not search.endless:
-                pass  # it must end by a proof, which cannot be cut into rounds
-            elif executor and math.isinf(left):
-                part = part._replace(seconds=SECONDS_A_ROUND)
-            elif executor:
+            if executor and math.isfinite(left):
                 part = part._replace(milliseconds=min(left, 1000 * SECONDS_A_ROUND))
+            elif executor and (search.endless or math.isfinite(min(search.budget.remaining, search.goal))):
+                part = part._replace(seconds=SECONDS_A_ROUND)  # otherwise only a proof ends it, which cannot be cut up
             starts = [self._as_start(self.best) if self.best else search.start, search.start]
             parts = [
                 part._replace(seed=(*search.seed, number, worker), start=starts[(worker + number + 1) % 2])
@@ -55,7 +53,7 @@ class Run:
                         return
             self._save()
             left -= part.milliseconds if math.isfinite(left) else 0
-            if not executor or left <= 0 or search.budget.expired:
+            if not executor or left <= 0 or search.budget.remaining < LEAST_SECONDS_TO_START:
                 return
 
     def close(self) -> None:

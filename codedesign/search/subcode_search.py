@@ -20,7 +20,9 @@ from codedesign.search.tuning import (
     FADING_MILLISECONDS,
     LEAST_GENERATED,
     LEAST_SECONDS_TO_START,
+    MAX_LISTED_OF_ONE_WEIGHT,
     MOST_FADING,
+    MOST_SECONDS_TO_CHECK,
 )
 from codedesign.support.errors import InvalidInput, OutOfTime
 from codedesign_solvers.core import Budget, Work, interleave, limb_count, throttled
@@ -81,23 +83,25 @@ def run_search(search: Search, watch: Watcher | None = None) -> Outcome:
     if math.isinf(min(search.milliseconds, search.goal, seconds)) and not ends:
         raise InvalidInput("this search would not end by itself; give seconds, effort, a goal or a journal")
     incumbent, total = _opening(search, candidates, setup), len(candidates.words) if candidates.whole else None
-    most = total if total is not None else _most_from_a_sample(code.length, min(distance, code.length))
+    checking = min(max(min(seconds, search.milliseconds / 1000) / 5, 1), MOST_SECONDS_TO_CHECK)
+    most = total if total is not None else _most_unlisted(code.length, min(distance, code.length), checking)
     works, spent, cost = _works(search, candidates, incumbent, budget, setup, random), candidates.cost, 0.0
 
     def outcome() -> Outcome:
         found, bound = incumbent.best, Bound(incumbent.upper, incumbent.reason)
-        finished = found.size >= min(bound.size, search.goal, most)
+        if found.size > most and search.start is None and not len(search.group):
+            found = Found.plain(found.words()[:most], code.length, found.origin)
+        finished = found.size >= min(bound.size, search.goal, most) or not works
         return Outcome(found, bound, candidates.weight, total, incumbent.proved, finished)
 
     with contextlib.closing(interleave(works)) as slices, contextlib.suppress(OutOfTime):
-        while not ((watch and watch(search, outcome(), cost)) or outcome().finished or budget.expired):
-            if budget.remaining < _seconds_to_check(incumbent.size, code.length, distance):
-                break
-            spent += (cost := next(slices, math.inf))
-            if spent > max(search.milliseconds, candidates.cost + 1) or math.isinf(cost):
-                break
-    if incumbent.size > most and search.start is None and not len(search.group):
-        return outcome()._replace(found=Found.plain(incumbent.best.words()[:most], code.length, incumbent.best.origin))
+        while not (state := outcome()).finished and not (watch and watch(search, state, cost)):
+            if budget.expired or budget.remaining < _seconds_to_check(incumbent.size, code.length, distance):
+                return state
+            spent += (cost := next(slices, 0))
+            if spent > max(search.milliseconds, candidates.cost + 1):
+                return outcome()
+        return state
     return outcome()
 
 
@@ -144,11 +148,12 @@ def _works(
         sides = [
             (under_usual_groups(evolution, candidates.subgroups, code.length, random), 1.5),
             (from_cosets(*cell, distance, evolution, random), 0.4),
-            (from_neighbours(evolution, cell, distance, random), 0.8 if candidates.whole else 0.5),
+            (from_neighbours(evolution, cell, distance, random), 0.5),
         ]
         sides += [(by_partitioning(*cell, incumbent, evolution.take, random), 0.4)] if distance <= 4 else []
-        delay = 20 * min(LEAST_GENERATED / math.comb(*cell), 5)
-        works += [throttled(_fading(work, incumbent), delay=delay, factor=factor) for work, factor in sides]
+        # The shorter the list, the more its own search finds.
+        ease = min(max(MAX_LISTED_OF_ONE_WEIGHT / math.comb(*cell), 1) ** 0.45, MOST_FADING + 1)
+        works += [throttled(_fading(work, incumbent), delay=5 * ease, factor=share * ease) for work, share in sides]
     if _is_small(candidates):
         proof = search_exactly(candidates.words, candidates.subgroups.generators, distance, incumbent, random)
         works.append(throttled(proof, delay=2, factor=min(max(len(candidates.words) / 1000, 0.5), 4)))
@@ -192,6 +197,6 @@ def _seconds_to_check(size: int, length: int, distance: int) -> float:
     return size * (min(size / 2, by_blocks) * limb_count(length) + 10 * length) / COMPARISONS_A_SECOND
 
 
-def _most_from_a_sample(length: int, distance: int) -> int:
-    """Return a size that takes under a second to check."""
-    return max(2**bits for bits in range(21) if _seconds_to_check(2**bits, length, distance) < 1)
+def _most_unlisted(length: int, distance: int, seconds: float) -> int:
+    """Return a size that can be checked in that time."""
+    return max(2**bits for bits in range(23) if _seconds_to_check(2**bits, length, distance) < seconds)

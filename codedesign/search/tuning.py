@@ -17,6 +17,7 @@ REGULAR_A_ROUND = 12  # * arrays and nets tried for each irregular system
 # Subcodes
 LEAST_SECONDS_TO_START, LEAST_MILLISECONDS = 0.5, 200  # the time, and the nominal work, that listing always has
 COMPARISONS_A_SECOND = 1.5e9  # of limbs, in the final check of the distance
+MOST_SECONDS_TO_CHECK = 30  # an unlisted subcode stops growing once its check needs this, or a fifth of the run
 MAX_LISTED_LIMBS = 6_000_000  # * a larger code is sampled
 SAMPLED_LIMBS = 2**18  # * the size of that sample
 MAX_SAMPLED_LENGTH = 2**13  # * past this, the first words listed stand for a sample

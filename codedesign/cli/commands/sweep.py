@@ -1,7 +1,7 @@
 """`codedesign sweep`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -35,7 +35,7 @@ def sweep(
     spans = [None if text is None else parse_span(name, text) for name, text in texts.items()]
     limit = 60 if seconds is None and effort is None else seconds
     with cd.cluster(scheduler) as executor:
-        options = {"effort": effort, "seed": seed, "workers": workers, "executor": executor}
+        options: dict[str, Any] = {"effort": effort, "seed": seed, "workers": workers, "executor": executor}
         result = cd.sweep(folder, parse_span("--lengths", lengths), spans[0], spans[1], limit, **options)
     if as_json:
         cells = [cell._asdict() | {"standing": cell.standing} for cell in result.cells]

@@ -77,10 +77,11 @@ class Evolution:
     def works(self) -> list[Work]:
         """Return searches to interleave; some never end."""
         first = self._afresh(self._subgroups.least, self._supplies[0], 0.3, _ORBITS, in_order=True)
-        works = [throttled(self._timed(first), factor=3), self._timed(self._refine())]
+        works = [throttled(self._timed(first), factor=3), throttled(self._timed(self._refine()), factor=1.3)]
         for supply in self._supplies if len(self._subgroups.generators) > 1 else ():
             explore, mutate = self._timed(self._explore(supply)), self._timed(self._mutate(supply))
-            works += [throttled(work, factor=len(self._supplies)) for work in (explore, mutate)]
+            factor = 1 if supply is self._supplies[0] else 3
+            works += [throttled(work, factor=factor) for work in (explore, mutate)]
         return works
 
     def try_groups(self, groups: Iterable[tuple[ListedGroup, str]], *, climb: bool) -> Work:
@@ -181,7 +182,7 @@ class Evolution:
                 continue
             tree.append(_Branch(group, orbits, len(orbits.words) if supply.listed else supply.count / group.order))
             affordable = not supply.listed or self._first_fill(len(orbits.words)) < 0.3 + self._spent / 500
-            census = group.order, len(orbits.sizes), int(orbits.sizes.sum())  # equal for conjugate groups
+            census = _census(group, orbits)
             if affordable and self._random.random() * self._visits[census] < 1:
                 self._visits[census] += 1
                 patience, in_order = 0.2 + self._spent / 10_000, self._random.random() < 0.3
@@ -210,7 +211,7 @@ class Evolution:
             yield cost
         found = Found(packing.size, packing.best(), group.elements, origin)
         if len(self._elite) < ELITE or found.size >= self._elite[-1].found.size:
-            self._remember(_Trial(found, _kind(group), group))
+            self._remember(_Trial(found, _census(group, orbits) if orbits.complete else _kind(group), group))
         return found
 
     def _remember(self, trial: _Trial) -> None:
@@ -221,8 +222,13 @@ class Evolution:
             del self._elite[ELITE:]
 
 
+def _census(group: ListedGroup, orbits: Orbits) -> tuple[int, ...]:
+    """Tell groups apart by their orbits on the words."""
+    return group.order, len(orbits.sizes), int(orbits.sizes.sum())
+
+
 def _kind(group: ListedGroup) -> tuple[int, ...]:
-    """Tell groups apart by the points that the elements and their squares fix."""
+    """Where only some orbits are known, tell them apart by the points that the elements and their squares fix."""
     fixed = group.elements == group.elements[0]
     squares = np.take_along_axis(group.elements, group.elements, axis=1) == group.elements[0]
     return group.order, int((fixed.sum(axis=1) ** 2).sum()), int(fixed[:, -1].sum()), int(squares.sum())

@@ -73,7 +73,7 @@ def walk_to_holes(
             while zeros:
                 zero = trailing_zeros(zeros)
                 zeros &= zeros - np.uint64(1)
-                change, changes[one, zero] = changes[one, zero], 0
+                change, changes[one, zero] = changes[one, zero], 0  # type: ignore[assignment]
                 if change <= least and max(free_from[one], free_from[zero]) <= step:
                     least, ties = change, ties + 1 if change == least else 1
                     if random_below(state, ties) == 0:

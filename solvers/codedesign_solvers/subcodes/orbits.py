@@ -16,6 +16,8 @@ class Orbits(NamedTuple):
 
     words: np.ndarray
     sizes: np.ndarray
+    complete: bool = False
+    """Whether these are all that keep the distance."""
 
 
 def good_orbits(words: np.ndarray, elements: np.ndarray, distance: int, closed: bool) -> Generator[float, None, Orbits]:
@@ -36,7 +38,7 @@ def good_orbits(words: np.ndarray, elements: np.ndarray, distance: int, closed: 
         yield 0.01 + cost / 1e6
     words, sizes = np.concatenate(kept_words), np.concatenate(kept_sizes)
     if closed:
-        return Orbits(words, sizes)
+        return Orbits(words, sizes, True)
     firsts = np.unique(sort_keys(words), return_index=True)[1]
     yield 0.02 + words.size / 15_000
     return Orbits(words[firsts], sizes[firsts])
