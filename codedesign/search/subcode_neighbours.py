@@ -2,13 +2,14 @@
 
 import functools
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from codedesign.designs.groups import modular
+from codedesign.designs.fields import prime_power
+from codedesign.designs.groups import linear, modular
 from codedesign.designs.groups.transitive import Named, linear_groups, product_groups
-from codedesign.search.tuning import MAX_NAMED_ORDER, MOST_ADDED, MOST_DROPPED, MOST_FIXED, NEIGHBOUR_TURN
+from codedesign.search.tuning import LINE_EFFORT, MAX_NAMED_ORDER, MOST_ADDED, MOST_DROPPED, MOST_FIXED, NEIGHBOUR_TURN
 from codedesign_solvers.core import Work, interleave, pack, throttled
 from codedesign_solvers.groups import ListedGroup, as_rows, generated
 from codedesign_solvers.subcodes import ConstantWeight, Evolution, Found, Incumbent, Subgroups
@@ -46,20 +47,37 @@ def _reaches(source: Cell, cell: Cell) -> bool:
 
 def under_usual_groups(evolution: Evolution, subgroups: Subgroups, length: int, random: np.random.Generator) -> Work:
     """Pack under each linear group that can be listed, then for ever above random subgroups of those and of others."""
-    yield from evolution.try_groups(_listable(length), climb=False)
-    yield from evolution.try_groups(_random_subgroups(evolution, subgroups, length, random), climb=True)
+    yield from evolution.pack_under(_listable(length), 2)
+    yield from evolution.climb_from(_random_subgroups(evolution, subgroups, length, random))
+
+
+def from_projective_lines(evolution: Evolution, cell: Cell, distance: int, random: np.random.Generator) -> Work:
+    """Shorten codes under PSL(2, q). Of all the neighbours' groups these pay most often, so they need not wait."""
+    for length in range(cell[0] + 1, cell[0] + MOST_DROPPED + 2):
+        order = (length - 1) * ((length - 1) ** 2 - 1) // (2 - length % 2)
+        if length > 4 and prime_power(length - 1) and order <= MAX_NAMED_ORDER:
+            group = generated(as_rows(linear.projective(2, length - 1, "PSL").generators, False)[1:], order)
+            subgroups = Subgroups(modular.symmetric(length), False, random)
+            yield 2 + order / 1000
+            for source in _sources([length], cell):
+                neighbour = _Neighbour(source, cell, distance, subgroups, random)
+                yield from neighbour.open([(group, f"PSL(2,{length - 1})")], LINE_EFFORT)
+                yield from neighbour.hand_over(evolution)
+
+
+def _sources(lengths: Iterable[int], cell: Cell) -> list[Cell]:
+    return [(n, w) for n in lengths for w in range(1, n // 2 + 1) if n != cell[0] and kept_share((n, w), cell)]
 
 
 def from_neighbours(evolution: Evolution, cell: Cell, distance: int, random: np.random.Generator) -> Work:
     """Search the cells around this one, most of all those that promise most, and carry their gains here."""
     length, best = cell[0], evolution.incumbent
     lengths = range(max(length - MOST_ADDED, distance, 2), min(length + MOST_DROPPED, ConstantWeight.MAX_LENGTH) + 1)
-    sources = [(n, w) for n in lengths for w in range(1, n // 2 + 1) if n != length and kept_share((n, w), cell)]
     subgroups = functools.cache(lambda n, complement: Subgroups(modular.symmetric(n), complement, random))
     neighbours = []
-    for source in sorted(sources, key=lambda source: max(source[0] - length, 2.5 * (length - source[0]))):
+    for source in _sources(sorted(lengths, key=lambda n: max(n - length, 2.5 * (length - n))), cell):
         neighbours.append(_Neighbour(source, cell, distance, subgroups(source[0], source[0] == 2 * source[1]), random))
-        yield from neighbours[-1].open()
+        yield from neighbours[-1].open(_listable(source[0]), 1)
         yield from neighbours[-1].hand_over(evolution)
     while neighbours:
         promises = np.array([each.promise(best.size) for each in neighbours]) + 1e-12
@@ -76,11 +94,11 @@ class _Neighbour:
         self._best, self._handed_over, self._turns = Incumbent(first, math.comb(*source), "counting"), 1, 0
         supply = ConstantWeight(length, weight, distance, random)
         self._evolution = Evolution([supply], distance, subgroups, self._best, random)
-        usual = self._evolution.try_groups(_random_subgroups(self._evolution, subgroups, length, random), climb=True)
+        usual = self._evolution.climb_from(_random_subgroups(self._evolution, subgroups, length, random))
         self._slices = interleave([*self._evolution.works(), throttled(usual, factor=2)])
 
-    def open(self) -> Work:
-        return self._evolution.try_groups(_listable(self._source[0]), climb=False)
+    def open(self, groups: list[tuple[ListedGroup, str]], effort: float) -> Work:
+        return self._evolution.pack_under(groups, effort)
 
     def turn(self) -> Work:
         spent, self._turns = 0.0, self._turns + 1
@@ -116,7 +134,7 @@ def _listable(length: int) -> list[tuple[ListedGroup, str]]:
 
 def _random_subgroups(
     evolution: Evolution, subgroups: Subgroups, length: int, random: np.random.Generator
-) -> Iterator[tuple[ListedGroup, str]]:
+) -> Iterator[ListedGroup]:
     while True:
         degree = max(length - (random.geometric(0.55) - 1) % (MOST_FIXED + 1), 2)
         options = (random.random() < 0.4 and product_groups(degree)) or linear_groups(degree)
@@ -124,7 +142,7 @@ def _random_subgroups(
         group = subgroups.within(
             _padded(named, length), min(named[1].order, evolution.useful_order, MAX_NAMED_ORDER // 8)
         )
-        yield subgroups.smaller(group, int(random.integers(2))), named[0]
+        yield subgroups.smaller(group, int(random.integers(2)))
 
 
 def _padded(named: Named, length: int) -> np.ndarray:

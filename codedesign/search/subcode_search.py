@@ -13,7 +13,7 @@ from codedesign.codes.upper_bounds import Bound, computed_bound
 from codedesign.search.subcode_candidates import Candidates, gather_candidates, only_weight
 from codedesign.search.subcode_cosets import from_cosets
 from codedesign.search.subcode_groups import Start, as_found, under_prescribed_group
-from codedesign.search.subcode_neighbours import from_neighbours, under_usual_groups
+from codedesign.search.subcode_neighbours import from_neighbours, from_projective_lines, under_usual_groups
 from codedesign.search.subcode_partitioning import by_partitioning
 from codedesign.search.tuning import (
     COMPARISONS_A_SECOND,
@@ -150,7 +150,8 @@ def _works(
             (from_cosets(*cell, distance, evolution, random), 0.4),
             (from_neighbours(evolution, cell, distance, random), 0.5),
         ]
-        sides += [(by_partitioning(*cell, incumbent, evolution.take, random), 0.4)] if distance <= 4 else []
+        sides += [(by_partitioning(*cell, incumbent, evolution.take, random), 0.1)] if distance <= 4 else []
+        works.append(throttled(from_projective_lines(evolution, cell, distance, random), delay=10, factor=0.8))
         # The shorter the list, the more its own search finds.
         ease = min(max(MAX_LISTED_OF_ONE_WEIGHT / math.comb(*cell), 1) ** 0.45, MOST_FADING + 1)
         works += [throttled(_fading(work, incumbent), delay=5 * ease, factor=share * ease) for work, share in sides]

@@ -34,6 +34,7 @@ MAX_LISTED_OF_ONE_WEIGHT = 3_000_000  # * up to this many words, they are listed
 LEAST_GENERATED = 100_000  # * and below this many they are only listed
 FADING_MILLISECONDS, MOST_FADING = 400, 5  # * a side search is charged once more for each such time without a gain
 MOST_DROPPED, MOST_ADDED = 4, 2  # * points by which a neighbouring cell may be longer or shorter
+LINE_EFFORT = 6  # * nominal milliseconds of generating and of patience under PSL(2, q), one point further too
 NEIGHBOUR_TURN = 20  # * nominal milliseconds for one neighbour before the next is chosen
 MAX_NAMED_ORDER, MOST_FIXED = 15_000, 4  # * the largest usual group that is listed, and the points that it may fix
 MAX_SLICED_DIMENSION, MAX_COSET_CHECKS = 17, 21  # * of a linear code that is tried, and for its cosets to be compared

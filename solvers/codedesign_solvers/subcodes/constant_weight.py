@@ -80,9 +80,10 @@ class ConstantWeight:
         """Return words that random subgroups of some elements fix, and often some that none need fix."""
         amount = min(int(effort * GENERATED_A_MILLISECOND), MAX_GENERATED)
         batches = []
-        if len(elements) == 1 or self._random.random() < 0.6:
-            most = min(amount // (1 if len(elements) == 1 else 3), 2 * self.count / len(elements))
-            batches.append(self._fixed_by(elements, _NO_ELEMENTS, 1 + int(most))[0])
+        enough = int(5 * self.count / len(elements))  # a sample of this size meets nearly every long orbit
+        if len(elements) == 1 or enough < amount or self._random.random() < 0.6:
+            most = min(amount // (1 if len(elements) == 1 else 3), enough)
+            batches.append(self._fixed_by(elements, _NO_ELEMENTS, 1 + most)[0])
         primes = elements[self._random.integers(len(elements), size=2 * STABILISERS_TRIED)]
         prime_steps(primes, self._trivial.elements, self._trivial.table, np.zeros(len(primes), np.int64), self._state)
         met: Counter[float] = Counter({self.count: 2, 0: 2})

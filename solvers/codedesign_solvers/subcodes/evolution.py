@@ -21,6 +21,8 @@ from codedesign_solvers.subcodes.supplies import Supply
 from codedesign_solvers.subcodes.tabu import Packing
 from codedesign_solvers.subcodes.tuning import (
     ELITE,
+    FEW_ORBITS,
+    MORE_PATIENCE,
     MOST_ORBITS_IN_A_CLIMB,
     ORDER_A_WORD,
     STEPS_A_CLIMB,
@@ -84,12 +86,14 @@ class Evolution:
             works += [throttled(work, factor=factor) for work in (explore, mutate)]
         return works
 
-    def try_groups(self, groups: Iterable[tuple[ListedGroup, str]], *, climb: bool) -> Work:
-        """Pack under each of some named groups, and perhaps under groups above it."""
+    def pack_under(self, groups: Iterable[tuple[ListedGroup, str]], effort: float) -> Work:
+        """Pack under each of some named groups."""
         for group, name in groups:
-            supply = self._supplies[-1]
-            work = self._climb(group, supply) if climb else self._afresh(group, supply, 1, f"{_ORBITS} of {name}")
-            yield from self._timed(work)
+            yield from self._timed(self._afresh(group, self._supplies[-1], effort, f"{_ORBITS} of {name}"))
+
+    def climb_from(self, groups: Iterable[ListedGroup]) -> Work:
+        for group in groups:
+            yield from self._timed(self._climb(group, self._supplies[-1]))
 
     def adopt(self, words: np.ndarray, origin: str) -> Work:
         """Pack some sorted words without symmetry. A good result is refined later like any other."""
@@ -142,11 +146,10 @@ class Evolution:
                 return supply
         return None
 
-    def _afresh(
-        self, group: ListedGroup, supply: Supply, effort: float, origin: str, in_order: bool = False
-    ) -> Generator[float, None, Found | None]:
+    def _afresh(self, group: ListedGroup, supply: Supply, effort: float, origin: str, in_order: bool = False) -> Work:
         orbits = yield from supply.orbits(group, None, max(effort, 0.3))
-        return (yield from self._pack(group, orbits, effort, origin, None, in_order))
+        patience = effort * (MORE_PATIENCE if len(orbits.words) < FEW_ORBITS else 1)
+        yield from self._pack(group, orbits, patience, origin, None, in_order)
 
     def _improve(self, group: ListedGroup, found: Found, effort: float) -> Generator[float, None, Found | None]:
         """Pack again, starting from a subcode that the group keeps."""

@@ -9,13 +9,18 @@ from codedesign_solvers.subcodes.tuning import COSET_SAMPLE, MAX_PERIOD
 @kernel
 def prime_steps(
     candidates: np.ndarray, elements: np.ndarray, table: np.ndarray, primes: np.ndarray, state: np.ndarray
-) -> None:
-    """Raise each candidate to a power of prime order modulo the group. `primes` gets that order, or stays 0."""
+) -> int:
+    """Raise each candidate to a power of prime order modulo the group. `primes` gets that order, or stays 0.
+
+    Return the number of powers taken.
+    """
+    taken = 0
     powers = np.empty((MAX_PERIOD + 1, candidates.shape[1]), np.int32)
     for row in range(len(candidates)):
         for point in range(candidates.shape[1]):
             powers[0, point] = point
         for period in range(1, MAX_PERIOD + 1):
+            taken += 1
             for point in range(candidates.shape[1]):
                 powers[period, point] = candidates[row, powers[period - 1, point]]
             if table[find_slot(table, elements, powers, period)] >= 0:
@@ -31,6 +36,7 @@ def prime_steps(
                 for point in range(candidates.shape[1]):
                     candidates[row, point] = powers[period // max(primes[row], 1), point]
                 break
+    return taken
 
 
 @kernel

@@ -18,7 +18,6 @@ from codedesign_solvers.subcodes.tuning import (
     COSET_SAMPLE,
     JOINS,
     MAX_GROUP_CELLS,
-    MAX_PERIOD,
     MAX_SUBGROUP_ORDER,
     NORMALISERS,
     STOCK_CELLS,
@@ -114,15 +113,15 @@ class Subgroups:
 
     def _prime_steps(self, candidates: np.ndarray, group: ListedGroup) -> tuple[np.ndarray, np.ndarray]:
         primes = np.zeros(len(candidates), np.int64)
-        prime_steps(candidates, group.elements, group.table, primes, self._state)
-        self.cost += 15_000 + 30 * candidates.size + 2 * MAX_PERIOD * self._width * int((primes == 0).sum())
+        powers = prime_steps(candidates, group.elements, group.table, primes, self._state)
+        self.cost += 15_000 + 2 * powers * self._width
         return candidates[primes > 0], primes[primes > 0]
 
     def _choose(self, candidates: np.ndarray, primes: np.ndarray, group: ListedGroup) -> int:
         """Give each prime a chance, and favour few fixed points: moving few points brings a word near its image."""
         fixed = np.zeros(len(candidates), np.int64)
         most_fixed(candidates, group.elements, fixed)
-        self.cost += 120_000 + min(group.order, COSET_SAMPLE) * candidates.size
+        self.cost += 70_000 + min(group.order, COSET_SAMPLE) * candidates.size
         options: dict[tuple[int, int], dict[int, int]] = {}
         for row, (*kind, count) in enumerate(np.column_stack([primes, candidates[:, -1], fixed]).tolist()):
             options.setdefault(tuple(kind), {})[count] = row
@@ -147,5 +146,5 @@ class Subgroups:
             find_normaliser(generators, wanted, self._colours, row, self._state)
             for wanted, row in zip(targets, found, strict=True)
         ]
-        self.cost += 100_000 + 1000 * len(generators) * self._width
+        self.cost += 50_000 + 600 * len(generators) * self._width
         return random_elements(found[fits], CANDIDATES, self._state)

@@ -15,6 +15,7 @@ ELITE = 64  # good groups remembered
 STEPS_A_CLIMB, WORDS_AN_EXTRA_STEP = 16, 20_000  # groups tried above one base, and more where sieving it was costly
 ORDER_A_WORD = 2  # the largest group that a climb reaches, as a multiple of the best size
 MOST_ORBITS_IN_A_CLIMB = 40  # without a list, a group is passed through if the best code has more orbits than this
+FEW_ORBITS, MORE_PATIENCE = 200, 4  # a few heavy orbits trap a tabu search, which is then given longer
 SAMPLED_IMAGES = 2**20  # words times elements, where the words are a sample
 
 # Words of one weight, without a list
