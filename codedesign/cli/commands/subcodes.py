@@ -119,7 +119,7 @@ def best_code(
         facts |= {"classical": found.classical._asdict()}
         print_json(facts | {"optimal": found.optimal, "witness": witness, "constraints": constraints})
     else:
-        facts |= {"without constraints": f"{amount(found.classical.size)} words, in {found.classical.name}"}
+        facts |= {"classical code": f"{amount(found.classical.size)} words, in {found.classical.name}"}
         print_facts(facts | {"proved largest": found.optimal, "constraints": len(found.code.system.constraints)})
     if out is not None:
         cd.write_code(out, found.code, force=force)
