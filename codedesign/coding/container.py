@@ -16,14 +16,13 @@ from codedesign.codes.accepted import require_words
 from codedesign.coding.encoder import Encoder
 from codedesign.coding.file_format import GUIDED_VERSION, TRAILER, header_of, read_header, read_trailer
 from codedesign.coding.guided import GuidedEncoder, file_encoder
-from codedesign.coding.numbering import DEFAULT_SECONDS
 from codedesign.coding.pages import Pages
 from codedesign.coding.readings import Batch, given_readings, stored_readings
 from codedesign.support import html
 from codedesign.support.arguments import flag
 from codedesign.support.errors import DamagedData, InvalidInput, Unencodable
 from codedesign.support.storage import Drafts, PathLike, as_path, replacing
-from codedesign_solvers.core import progress
+from codedesign_solvers.core import Budget, progress
 
 _CHUNK_CELLS = 2**22
 _PAGES_NAMED = 50
@@ -72,18 +71,19 @@ def encode_file(
     encoder: str = "auto",
     stream: bool = False,
     force: bool = False,
-    seconds: float | None = DEFAULT_SECONDS,
+    seconds: float | None = None,
 ) -> Transfer:
     """Write the bytes of `source` to `target` as words of a `code` or codebook.
 
     The `encoder` is "exact", "guided", or "auto" for the exact one where it is within reach. With `stream`, a sliding
     window holds across the words too. `pages` names a .npy file for the words as an array, each in the code's shape.
-    An existing file is replaced only with `force`. `seconds` limits the building of the encoder.
+    An existing file is replaced only with `force`. After `seconds`, `OutOfTime` is raised and nothing is written.
 
     >>> _ = Path("data").write_bytes(bytes(1000))
     >>> encode_file("hypercube:64x64", "data", "data.cde", pages="pages.npy").encoder, np.load("pages.npy").shape
     ('guided', (3, 64, 64))
     """
+    budget = Budget(seconds)
     code, targets = require_words(code), [target] if pages is None else [target, pages]
     if pages is not None and as_path(pages).suffix != ".npy":
         raise InvalidInput(f"pages are written as a numpy array, so their file must end in .npy, not {pages}")
@@ -92,7 +92,7 @@ def encode_file(
         salts = _salts(plain) if isinstance(chosen, GuidedEncoder) else iter([""])
         while True:
             with contextlib.suppress(Unencodable):  # another salt changes each page's check, and with it all its tries
-                return _write(Pages(chosen, header_of(chosen, next(salts))), plain, targets)
+                return _write(Pages(chosen, header_of(chosen, next(salts))), plain, targets, budget)
 
 
 def _salts(plain: Any) -> Iterator[str]:
@@ -101,7 +101,7 @@ def _salts(plain: Any) -> Iterator[str]:
     return (f"{digest[:16]}-{attempt}" for attempt in itertools.count())
 
 
-def _write(pages: Pages, plain: BinaryIO, targets: list[PathLike]) -> Transfer:
+def _write(pages: Pages, plain: BinaryIO, targets: list[PathLike], budget: Budget) -> Transfer:
     size, checksum = plain.seek(0, 2), hashlib.sha256(pages.header)
     plain.seek(0)
 
@@ -120,6 +120,7 @@ def _write(pages: Pages, plain: BinaryIO, targets: list[PathLike]) -> Transfer:
             shape = pages.count(size), *pages.shape
             np.lib.format.write_array_header_1_0(array, {"descr": "|u1", "fortran_order": False, "shape": shape})
         for words in pages.write(chunks()):
+            budget.check()
             encoded.write(np.packbits(words, axis=1).tobytes())
             for array in arrays:
                 array.write(words.tobytes())
@@ -136,7 +137,7 @@ def decode_file(
     levels: tuple[float, float] | None = None,
     partial: bool = False,
     force: bool = False,
-    seconds: float | None = DEFAULT_SECONDS,
+    seconds: float | None = None,
 ) -> Transfer:
     """Write to `target` the bytes that `encode_file` stored in `source` with this `code`, correcting what it can.
 
@@ -153,7 +154,7 @@ def decode_file(
     >>> decode_file("hypercube:64x64", "data.cde", "restored", pages=pages).corrected
     (2,)
     """
-    code, partial = require_words(code), flag("partial", partial)
+    budget, code, partial = Budget(seconds), require_words(code), flag("partial", partial)
     if levels is not None and pages is None:
         raise InvalidInput(f"levels {levels!r} describe readings; give those as pages (--pages)")
     with _open_source(source, [target], force) as encoded:
@@ -173,18 +174,21 @@ def decode_file(
             else given_readings(pages, levels, layout, layout.count(size), counts)
         )
         with replacing(target) as plain:
-            transfer = _recover(layout, batches, size, expected, plain)
+            transfer = _recover(layout, batches, size, expected, plain, budget)
             if not (transfer.whole or partial):
                 raise DamagedData(f"{source} is damaged: {transfer.damage}. --partial saves the rest", transfer.lost)
     return transfer
 
 
-def _recover(pages: Pages, batches: Iterator[Batch], size: int, expected: bytes, plain: BinaryIO) -> Transfer:
+def _recover(
+    pages: Pages, batches: Iterator[Batch], size: int, expected: bytes, plain: BinaryIO, budget: Budget
+) -> Transfer:
     checksum, first, after = hashlib.sha256(pages.header), 0, None
     corrected: list[int] = []
     lost: list[int] = []
     with progress("Decoding", size) as advance:
         for (words, values), wanted in zip(batches, _chunk_sizes(pages, size), strict=True):
+            budget.check()
             out = pages.recover(words, values, first, after)
             if out.data.reshape(-1)[8 * wanted :].any():
                 out.good[-1], out.data[-1] = False, 0

@@ -43,17 +43,28 @@ def test_any_symbols(square):
         ([[0, 1], [1, -2]], r"cell \(1, 1\) holds -2"),
         ([[[0, 1], [1, 0]], [["a", "b"], ["a", "b"]]], "square 1 is not Latin"),
         ([[[0, 1], [1, 0]], [[1, 0], [0, 1]]], r"squares 0 and 1 are not orthogonal: cells \(0, 1\) and \(1, 0\)"),
-        ([[0, 1], [1]], "unequal lengths"),
-        ([[0, 1, 2], [1, 2, 0]], "2 rows of 3"),
-        ([[np.nan, np.nan], [np.nan, np.nan]], "not Latin"),
-        ([], "n rows of n symbols"),
-        (None, "n rows of n symbols"),
     ],
 )
 def test_bad_squares_are_named(squares, message):
     assert not cd.are_orthogonal(squares)
     with pytest.raises(cd.InvalidInput, match=message):
         cd.Net.from_squares(squares)
+
+
+@pytest.mark.parametrize(
+    ("squares", "message"),
+    [
+        ([[0, 1], [1]], "unequal lengths"),
+        ([[0, 1, 2], [1, 2, 0]], "2 rows of 3"),
+        ([[np.nan, np.nan], [np.nan, np.nan]], "NaN"),
+        ([], "n rows of n symbols"),
+        (None, "n rows of n symbols"),
+    ],
+)
+def test_what_is_no_square_is_refused(squares, message):
+    for call in cd.are_orthogonal, cd.Net.from_squares:
+        with pytest.raises(cd.InvalidInput, match=message):
+            call(squares)
 
 
 @pytest.mark.parametrize(

@@ -93,3 +93,11 @@ def test_the_longest_codes(kind, name):
 @pytest.mark.parametrize("name", LARGE)
 def test_other_large_inputs(name):
     assert_on_time(LARGE[name], 0.5, (cd.DoesNotExist,))
+
+
+def test_a_long_file_ends_on_time_and_leaves_nothing():
+    Path("long").write_bytes(bytes(2**25))
+    cd.encode_file("hypercube:12x12", __file__, "warm")
+    with pytest.raises(cd.OutOfTime):
+        cd.encode_file("hypercube:12x12", "long", "long.cde", seconds=0.05)
+    assert sorted(file.name for file in Path().iterdir()) == ["long", "warm"]

@@ -118,7 +118,7 @@ def test_floor_plan_is_svg_of_the_estimated_size(code):
         (cd.net_code(4, 3), {"bus": "one-wire"}, "rows and columns only"),
         (cd.hypercube_code(4), {"case": "typical"}, "worst, best"),
         (cd.hypercube_code(4), {"processor": 3}, "only the one-wire"),
-        ("net:7:4", {}, "ConstraintCode"),
+        (7, {}, "ConstraintCode"),
     ],
 )
 def test_bad_input(code, style, message):

@@ -217,7 +217,7 @@ def test_random_codes_err_less_than_their_exponent_promises():
         (lambda: cd.plan_broadcast(20, 0.1, 1e-90, code=small_code()), "cannot be shown to meet"),
         (lambda: cd.plan_broadcast(64, 0.1, 0.01, code=cd.kwta_code(4, k=0)), "at least 2 words"),
         (lambda: cd.plan_broadcast(64, 0.1, 0.01, code=cd.net_code(4, 5)), "words"),
-        (lambda: cd.plan_broadcast(64, 0.1, 0.01, code="net:5:3"), "ConstraintCode"),
+        (lambda: cd.plan_broadcast(64, 0.1, 0.01, code=5), "expected a code"),
         (lambda: cd.GroupCode(cd.Codebook.from_words(["01", "01", "10"])), "repeat|twice|same"),
         (lambda: cd.GroupCode(small_code(), distances={0: 1}), "other codewords"),
         (lambda: cd.GroupCode(small_code(), distances=[1, 0, 0, 2, 1]), "must map"),

@@ -110,7 +110,10 @@ def test_distance(method, cases):
 
 @pytest.mark.parametrize("method", CLASSIFIERS.engines)
 def test_classes(method, cases):
-    for found, code, words in answers(lambda code: cd.classes(code, method=method), cases):
+    def classes(code):
+        return cd.classes(code, method=method, group=cd.automorphisms(code) if method == "subgroup" else None)
+
+    for found, code, words in answers(classes, cases):
         generators, unseen, sizes = cd.automorphisms(code).generators, set(map(bytes, words)), Counter()
         for each in found:
             orbit = [bytes(each.representative)]

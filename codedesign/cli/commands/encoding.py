@@ -35,7 +35,7 @@ def encode(
     encoder: Annotated[str, typer.Option(help="exact, guided, or auto for exact where it is within reach.")] = "auto",
     stream: Annotated[bool, typer.Option("--stream", help="Keep a sliding window across the words.")] = False,
     force: Force = False,
-    seconds: Seconds = 300,
+    seconds: Seconds = None,
     as_json: Json = False,
 ) -> None:
     """Store a file's bytes as codewords."""
@@ -57,7 +57,7 @@ def decode(
     levels: Levels = None,
     partial: Annotated[bool, typer.Option("--partial", help="Write damaged data too, with lost pages as 0.")] = False,
     force: Force = False,
-    seconds: Seconds = 300,
+    seconds: Seconds = None,
     as_json: Json = False,
 ) -> None:
     """Recover the bytes that `encode` stored, correcting errors and listing lost pages.
@@ -113,17 +113,17 @@ def sample(
     count: Annotated[int, typer.Option(help="How many words.")] = 1,
     seed: Annotated[int | None, typer.Option(help="Seed of the random numbers; a fresh one by default.")] = None,
     approximate: Annotated[bool, typer.Option("--approximate", help="Allow nearly uniform words.")] = False,
-    seconds: Seconds = 300,
+    seconds: Seconds = None,
     as_json: Json = False,
 ) -> None:
     """Print uniformly random codewords."""
     from codedesign.codes.display import bit_lines
 
-    sampler = cd.Sampler(code, approximate=approximate, seconds=seconds)
-    lines = bit_lines(sampler.sample(count, seed))
+    words = cd.sample(code, count, seed=seed, approximate=approximate, seconds=seconds)
+    lines, exact = bit_lines(words), getattr(words, "exact", True)
     if as_json:
-        print_json({"length": code.length, "exact": sampler.exact, "words": lines.split()})
+        print_json({"length": code.length, "exact": exact, "words": lines.split()})
         return
-    if not sampler.exact:
+    if not exact:
         typer.echo("These words are only approximately uniform.", err=True)
     print(lines, end="")

@@ -121,7 +121,8 @@ class System:
     @cached_property
     def reading_seconds(self) -> float:
         """About how long one pass of Python over the constraints takes."""
-        return 1e-6 * (self.length + 4 * len(self.rows) + sum(len(row.points) for row in self.rows) / 3)
+        plain = 1e-6 * (self.length + 4 * len(self.rows) + sum(len(row.points) for row in self.rows) / 3)
+        return plain if self.plain else 3 * plain
 
     def incidence(self) -> np.ndarray:
         """Return the dense matrix of weights, a row for each constraint: uint8 if the system is plain, else int64."""

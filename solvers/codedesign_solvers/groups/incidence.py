@@ -13,8 +13,7 @@ import numpy as np
 
 from codedesign_solvers.backends import Graph
 from codedesign_solvers.core import UNLIMITED, Budget, Ragged, System, TooLarge, normalised, scaled, sums_text
-
-MAX_GENERATOR_ENTRIES = 2**26
+from codedesign_solvers.groups.tuning import MAX_GENERATOR_ENTRIES
 
 Colours = Sequence[int] | np.ndarray | None
 

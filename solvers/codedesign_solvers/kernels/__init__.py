@@ -14,9 +14,11 @@ from codedesign_solvers.kernels.digits import (
 from codedesign_solvers.kernels.hashing import find_slot, home_slot, new_table, probe
 from codedesign_solvers.kernels.jit import (
     float_kernel,
+    helper,
     inline,
     kernel,
     leading_zeros,
+    lean_kernel,
     popcount,
     prefetch,
     trailing_zeros,

@@ -1,4 +1,4 @@
-"""The adapter for numba: two decorators and the machine instructions that kernels need.
+"""The adapter for numba: the decorators and the machine instructions that kernels need.
 
 Kernels are serial and release the GIL, so threads can run them side by side. Ctrl-C waits for a running kernel:
 a long one keeps its state in arrays and returns to Python every few tens of milliseconds. It returns scalars or one
@@ -34,6 +34,17 @@ def kernel(function: Kernel) -> Kernel:
 def float_kernel(function: Kernel) -> Kernel:
     """Like `kernel`, but free to reorder floating point so that it vectorises."""
     return _compiled(function, fastmath=True)
+
+
+def lean_kernel(function: Kernel) -> Kernel:
+    """Like `kernel`, for one that creates no array. Counting references would cost more than a search's step."""
+    return _compiled(function, _nrt=False)
+
+
+def helper(function: Kernel) -> Kernel:
+    """Mark a function that creates no array and that only kernels call. It compiles faster than an `inline` one."""
+    options: dict[str, Any] = {"_nrt": False, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+    return numba.njit(error_model="numpy", forceinline=True, **options)(function)
 
 
 def inline(function: Kernel) -> Kernel:

@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from codedesign_solvers.core import UNLIMITED
+from codedesign_solvers.kernels import lean_kernel
 from codedesign_solvers.optimum.branching import EXHAUSTED, IMPROVED, Tree, Trees, descend, start
-from codedesign_solvers.optimum.compiling import lean_kernel
 from codedesign_solvers.optimum.propagation import FREE, assume
 from codedesign_solvers.optimum.tuning import FIRST_ALLOWANCE, WORK_A_SLICE
 

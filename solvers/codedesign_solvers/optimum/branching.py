@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from codedesign_solvers.core import Row, System, modulus
+from codedesign_solvers.kernels import helper, lean_kernel
 from codedesign_solvers.optimum.choices import (
     LEAN,
     NONE_BROKEN,
@@ -15,7 +16,6 @@ from codedesign_solvers.optimum.choices import (
     learn,
     new_history,
 )
-from codedesign_solvers.optimum.compiling import helper, lean_kernel
 from codedesign_solvers.optimum.propagation import Node, fix, is_free, propagate, release, root_node, terms_of
 from codedesign_solvers.optimum.relaxation import Layout, Relaxation, is_one, refresh, reset, upper_bound
 from codedesign_solvers.optimum.simplex import INFEASIBLE, PIVOTED, STUCK, pivot

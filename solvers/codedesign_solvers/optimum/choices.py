@@ -4,8 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from codedesign_solvers.kernels import next_allowed
-from codedesign_solvers.optimum.compiling import helper
+from codedesign_solvers.kernels import helper, next_allowed
 from codedesign_solvers.optimum.propagation import Node, is_free, points_of
 from codedesign_solvers.optimum.relaxation import Relaxation, is_one
 from codedesign_solvers.optimum.simplex import TOLERANCE

@@ -6,8 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from codedesign_solvers.core import Budget, Row, Work
-from codedesign_solvers.kernels import trailing_zeros
-from codedesign_solvers.optimum.compiling import helper, lean_kernel
+from codedesign_solvers.kernels import helper, lean_kernel, trailing_zeros
 from codedesign_solvers.optimum.orbits import Orbits
 from codedesign_solvers.optimum.problem import Problem
 from codedesign_solvers.optimum.propagation import FREE

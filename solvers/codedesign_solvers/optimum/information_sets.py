@@ -9,9 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from codedesign_solvers.core import TOP_BIT, Budget, System, Work, pack, unpack
-from codedesign_solvers.kernels import leading_zeros, next_allowed, popcount
+from codedesign_solvers.kernels import helper, leading_zeros, lean_kernel, next_allowed, popcount
 from codedesign_solvers.optimum import tuning
-from codedesign_solvers.optimum.compiling import helper, lean_kernel
 from codedesign_solvers.optimum.parities import holds
 from codedesign_solvers.optimum.problem import Problem
 from codedesign_solvers.optimum.propagation import Node

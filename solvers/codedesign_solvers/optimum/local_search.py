@@ -5,9 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from codedesign_solvers.core import Budget, Work
-from codedesign_solvers.kernels import new_stream, next_allowed, random_below
+from codedesign_solvers.kernels import helper, lean_kernel, new_stream, next_allowed, random_below
 from codedesign_solvers.optimum import tuning
-from codedesign_solvers.optimum.compiling import helper, lean_kernel
 from codedesign_solvers.optimum.problem import Problem
 from codedesign_solvers.optimum.propagation import Node, points_of
 from codedesign_solvers.optimum.tuning import CANDIDATES_A_MOVE, TABU_MOVES

@@ -5,8 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from codedesign_solvers.core import TOP_BIT, System, limb_count, pack
-from codedesign_solvers.kernels import leading_zeros, popcount
-from codedesign_solvers.optimum.compiling import helper
+from codedesign_solvers.kernels import helper, leading_zeros, popcount
 from codedesign_solvers.optimum.tuning import MOST_ELIMINATION_WORK
 from codedesign_solvers.structure import implied_parity
 

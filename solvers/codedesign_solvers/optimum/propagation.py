@@ -5,8 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from codedesign_solvers.core import TOP_BIT, AllowedSums, System
-from codedesign_solvers.kernels import next_allowed
-from codedesign_solvers.optimum.compiling import helper, lean_kernel
+from codedesign_solvers.kernels import helper, lean_kernel, next_allowed
 from codedesign_solvers.optimum.parities import CONFLICT, Parities, eliminate, forced_value, parities_of
 
 FREE = -1

@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from codedesign_solvers.core import System
-from codedesign_solvers.optimum.compiling import helper
+from codedesign_solvers.kernels import helper
 from codedesign_solvers.optimum.propagation import Terms
 from codedesign_solvers.optimum.tuning import STEPS_A_REFRESH
 

@@ -1,6 +1,6 @@
 """A step of the dual simplex method, with steepest-edge pricing and a ratio test that flips bounds."""
 
-from codedesign_solvers.optimum.compiling import helper
+from codedesign_solvers.kernels import helper
 from codedesign_solvers.optimum.relaxation import Relaxation, add_column, add_equation
 
 FEASIBLE, PIVOTED, INFEASIBLE, STUCK = range(4)

@@ -35,7 +35,7 @@ class Quotient(NamedTuple):
 
 def ties_its_points(row: Row) -> bool:
     """Say whether a constraint allows just all zeros and all ones, on the points that matter to it."""
-    if isinstance(row, Constraint) or len(row.sums) > 2:
+    if isinstance(row, Constraint) or len(row.sums) > 2 or (row.exact and len(row.points) > 2):
         return False
     row = normalised(row)
     if sorted(row.weights) == [-1, 1]:
