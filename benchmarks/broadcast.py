@@ -44,9 +44,7 @@ if __name__ == "__main__":
         ("ε", "N", "Repetition", "Two-phase", "M, K, ρ", "Bound", "Simulated error", "Seconds to plan"),
         (cost(*case) for case in ((2**10, 0.1, 20_000), (2**20, 0.1, 100), (2**10, 0.01, 2000), (2**20, 0.01, 400))),
     )
-    print("\nTarget: at most 8 transmissions a node at ε = 0.1 and N = 1,024.")
     print_table(
         ("N", "M, K, ρ = 5, 16, 3: ns a node", "Peak MiB", "Planned protocol: ns a node", "Peak MiB"),
         (scaling(2**power) for power in range(10, 21, 2)),
     )
-    print("\nTarget: time and memory a node do not grow with N.")

@@ -48,7 +48,7 @@ def listed_rows() -> Iterator[tuple]:
             return cd.classes(book, group=cd.automorphisms(book.code))  # a given group rules out the array method
 
         ours, theirs = len(book) / cpu_seconds(classify), bliss_words_a_second(mixed, book)
-        yield code.name, len(book), len(classify()), ours, theirs, ours / theirs, 10
+        yield code.name, len(book), len(classify()), ours, theirs, ours / theirs
 
 
 def array_rows() -> Iterator[tuple]:
@@ -60,7 +60,7 @@ def array_rows() -> Iterator[tuple]:
         printed = subprocess.run(["gap", "-q"], input=program, capture_output=True, text=True, check=True).stdout
         found, milliseconds = map(int, printed.split())
         assert found == len(cd.classes(code, axis_swaps=False))
-        yield f"{side}×{side}, k = {k}", found, ours, milliseconds / 1000, milliseconds / 1000 / ours, 2, profiled
+        yield f"{side}×{side}, k = {k}", found, ours, milliseconds / 1000, milliseconds / 1000 / ours, profiled
 
 
 def genbg(rows: int, columns: int, in_row: int) -> tuple[int, float]:
@@ -82,7 +82,7 @@ def genbg_rows() -> Iterator[tuple]:
         found, theirs = min(genbg(*way) for way in {(rows, columns, in_row), (columns, rows, rows * in_row // columns)})
         assert found == len(cd.classes(code, axis_swaps=False))
         ours = cpu_seconds(lambda code=code: cd.classes(code, axis_swaps=False, workers=1), repeats=2, warm_up=False)
-        yield f"{rows}×{columns}, {in_row} in a row", found, ours, theirs, theirs / ours, 2
+        yield f"{rows}×{columns}, {in_row} in a row", found, ours, theirs, theirs / ours
 
 
 def known_rows() -> Iterator[tuple]:
@@ -113,13 +113,13 @@ def burnside_rows() -> Iterator[tuple]:
 
 
 TABLES = {
-    "genbg": ("nauty-genbg", ("Shuffled array", "Classes", "Seconds", "genbg", "Ratio", "Target"), genbg_rows),
+    "genbg": ("nauty-genbg", ("Shuffled array", "Classes", "Seconds", "genbg", "Ratio"), genbg_rows),
     "known": (None, ("Shuffled code", "Words", "Classes", "Seconds"), known_rows),
     "burnside": (None, ("Array at half weight", "Axis swaps", "Classes", "Seconds"), burnside_rows),
-    "bliss": (None, ("Shuffled code", "Words", "Classes", "Words a second", "BLISS", "Ratio", "Target"), listed_rows),
+    "bliss": (None, ("Shuffled code", "Words", "Classes", "Words a second", "BLISS", "Ratio"), listed_rows),
     "design": (
         "gap",
-        ("Array", "Classes", "Seconds", "DESIGN", "Ratio", "Target", "Seconds for classes and all profiles"),
+        ("Array", "Classes", "Seconds", "DESIGN", "Ratio", "Seconds for classes and all profiles"),
         array_rows,
     ),
 }

@@ -55,12 +55,12 @@ def compare(clusters: int, size: int, count: int, erased: int) -> Iterator[tuple
         ours = count / cpu_seconds(lambda rule=rule: memory.recall(probes, rule=rule))
         error = (memory.recall(probes, rule=rule).messages != messages).any(axis=1).mean()
         network = f"{clusters} × {size}, {count:,} messages, {erased} erased"
-        yield network, rule, f"{error:.2%}", ours, dense, sparse, ours / max(dense, sparse), 5
+        yield network, rule, f"{error:.2%}", ours, dense, sparse, ours / max(dense, sparse)
 
 
 if __name__ == "__main__":
     cases = (8, 256, 15_000, 4), (8, 256, 20_000, 4), (16, 64, 2_000, 6), (5, 1000, 50_000, 2)
     print_table(
-        ("Network", "Rule", "Errors", "Recalls a second", "numpy, dense", "numpy, sparse", "Ratio to best", "Target"),
+        ("Network", "Rule", "Errors", "Recalls a second", "numpy, dense", "numpy, sparse", "Ratio to best"),
         (row for case in cases for row in compare(*case)),
     )

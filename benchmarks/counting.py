@@ -44,9 +44,7 @@ if __name__ == "__main__":
         "20 random 3-of-6 on 48 points": cd.random_code(48, 20, 6, seed=1),
         "net (7,5)": cd.net_code(7, 5),
     }
-    print_table(
-        ["Code", "Size", "Seconds", "Ganak", "Ratio (target 100)"], (side_by_side(*item) for item in finished.items())
-    )
+    print_table(["Code", "Size", "Seconds", "Ganak", "Ratio"], (side_by_side(*item) for item in finished.items()))
     beyond = {
         "12x12": cd.hypercube_code(12),
         "13x13, k = 5": cd.hypercube_code(13, k=5),
@@ -60,7 +58,7 @@ if __name__ == "__main__":
         "net (9,5)": cd.net_code(9, 5),
     }
     print_table(
-        ["Code", "Seconds (target: under Ganak on net (7,5))", "Shuffled"],
+        ["Code", "Seconds", "Shuffled"],
         (
             (name, ours(code, repeats=1), ours(shuffled(code), repeats=1, warm_up=False))
             for name, code in beyond.items()

@@ -48,20 +48,20 @@ def against_peers() -> Iterator[tuple[object, ...]]:
     square, net, wide = cd.hypercube_code(6), cd.net_code(7, classes=4), cd.hypercube_code(16)
     book = cd.codewords(net)
     by_numpy = "numpy, 60 steps", numpy_network, 10_000
-    for code, decoder, (peer, decode, count), target in [
-        (square, cd.HopfieldDecoder(square), by_numpy, 2),
-        (net, cd.HopfieldDecoder(net), by_numpy, 2),
-        (square, cd.LagrangeDecoder(square), by_numpy, 5),
-        (net, cd.LagrangeDecoder(net), by_numpy, 5),
-        (square, cd.MLDecoder(square), ("OR-Tools flow", lambda _, y: flow_decode(6, 3, y), 5000), 10),
-        (wide, cd.MLDecoder(wide), ("OR-Tools flow", lambda _, y: flow_decode(16, 8, y), 1000), 2),
-        (net, cd.MLDecoder(net), ("CP-SAT", cp_sat_decode, 100), 300),
-        (net, cd.MLDecoder(book), ("BLAS product", lambda _, y: codebook_product(np.asarray(book), y), 10_000), 2),
+    for code, decoder, (peer, decode, count) in [
+        (square, cd.HopfieldDecoder(square), by_numpy),
+        (net, cd.HopfieldDecoder(net), by_numpy),
+        (square, cd.LagrangeDecoder(square), by_numpy),
+        (net, cd.LagrangeDecoder(net), by_numpy),
+        (square, cd.MLDecoder(square), ("OR-Tools flow", lambda _, y: flow_decode(6, 3, y), 5000)),
+        (wide, cd.MLDecoder(wide), ("OR-Tools flow", lambda _, y: flow_decode(16, 8, y), 1000)),
+        (net, cd.MLDecoder(net), ("CP-SAT", cp_sat_decode, 100)),
+        (net, cd.MLDecoder(book), ("BLAS product", lambda _, y: codebook_product(np.asarray(book), y), 10_000)),
     ]:
         _, y = noisy(code, WORDS * 36 // code.length, SIGMA)
         ours, theirs = own_rate(decoder, y), rate(lambda rows, code=code, decode=decode: decode(code, rows), y[:count])
         kind = type(decoder).__name__ + " on a list" * (decoder.code is book)
-        yield code.name, kind, ours, peer, theirs, ours / theirs, target
+        yield code.name, kind, ours, peer, theirs, ours / theirs
 
 
 def whole_simulations() -> Iterator[tuple[object, ...]]:
@@ -85,7 +85,7 @@ def two_threads() -> Iterator[tuple[object, ...]]:
                 started = time.perf_counter()
                 decoder.decode(y, workers=workers)
                 seconds[workers].append(time.perf_counter() - started)
-            yield code.name, name, min(seconds[1]) / min(seconds[2]), 1.7
+            yield code.name, name, min(seconds[1]) / min(seconds[2])
 
 
 def single_words() -> Iterator[tuple[object, ...]]:
@@ -125,8 +125,8 @@ def quality() -> Iterator[tuple[object, ...]]:
 
 
 if __name__ == "__main__":
-    print_table(["Code", "Decoder", "Words a second", "Peer", "Its words a second", "Ratio", "Target"], against_peers())
+    print_table(["Code", "Decoder", "Words a second", "Peer", "Its words a second", "Ratio"], against_peers())
     print_table(["Code", "Decoder", "Words a second alone", "Simulated", "Ratio"], whole_simulations())
-    print_table(["Code", "Decoder", "Two threads against one", "Target"], two_threads())
+    print_table(["Code", "Decoder", "Two threads against one"], two_threads())
     print_table(["Code", *(f"{name}, µs for one word" for name in DECODERS)], single_words())
-    print_table(["Code", "Sigma", "ML errors", "ML rate", "Lagrange / ML (target 1.1)", "Published / ML"], quality())
+    print_table(["Code", "Sigma", "ML errors", "ML rate", "Lagrange / ML", "Published / ML"], quality())

@@ -34,10 +34,10 @@ def first_call_seconds(python: str, imports: str, call: str) -> float:
 def row(sage_python: str, job: str, our_call: str, sage_call: str) -> tuple[object, ...]:
     ours = first_call_seconds(sys.executable, OUR_IMPORTS, our_call)
     theirs = first_call_seconds(sage_python, SAGE_IMPORTS, sage_call)
-    return job, ours, theirs, theirs / ours, 2
+    return job, ours, theirs, theirs / ours
 
 
 if __name__ == "__main__":
     if len(sys.argv) != 2:
         sys.exit(__doc__)
-    print_table(("Job", "codedesign, s", "SageMath, s", "Ratio", "Target"), (row(sys.argv[1], *job) for job in JOBS))
+    print_table(("Job", "codedesign, s", "SageMath, s", "Ratio"), (row(sys.argv[1], *job) for job in JOBS))

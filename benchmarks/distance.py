@@ -66,16 +66,15 @@ def against_solvers() -> Iterator[tuple]:
         distance = cd.minimum_distance(code).value
         ours = cpu_seconds(lambda code=code: cd.minimum_distance(code, workers=1))
         if order == 7:
-            peer, target, runs = "two-copy SAT", 100, [once(distance_by_two_copies, code)]
+            peer, runs = "two-copy SAT", [once(distance_by_two_copies, code)]
         else:
-            peer, target, runs = (
+            peer, runs = (
                 "CP-SAT on trades",
-                2,
                 [once(smallest_trade_by_cp_sat, code, level) for level in (0, 1)],
             )
         theirs, answer = min(runs)
         assert answer == distance
-        yield code.name, distance, ours, peer, theirs, theirs / ours, target
+        yield code.name, distance, ours, peer, theirs, theirs / ours
 
 
 def certificates() -> Iterator[tuple]:
@@ -165,5 +164,5 @@ if __name__ == "__main__":
         print_table(["Engine", "Code", "Bounds", "Seconds", "Bounds without it", "Seconds"], engines())
     else:
         print_table(["Code", "Distance", "Seconds"], linear_codes())
-        print_table(["Code", "Distance", "Seconds", "Peer", "Peer's seconds", "Ratio", "Target"], against_solvers())
+        print_table(["Code", "Distance", "Seconds", "Peer", "Peer's seconds", "Ratio"], against_solvers())
         print_table(["Code", "Proof lines", "Writing", "Checking", "dratify's check", "Ratio"], certificates())

@@ -70,7 +70,7 @@ def against_plain_python() -> Iterator[tuple[object, ...]]:
         assert words.tolist() == list(map(plain.encode, ranks)) and (encoder.decode(words) == messages).all()
         ours = cpu_seconds(lambda encoder=encoder, messages=messages: encoder.encode(messages))
         theirs = cpu_seconds(lambda plain=plain, ranks=ranks: list(map(plain.encode, ranks)))
-        yield f"{side}×{side}", encoder.bits, len(ranks) / ours, len(ranks) / theirs, theirs / ours, 10
+        yield f"{side}×{side}", encoder.bits, len(ranks) / ours, len(ranks) / theirs, theirs / ours
 
 
 def speeds(name: str, code: cd.ConstraintCode, count: int) -> tuple[object, ...]:
@@ -99,7 +99,7 @@ def beyond_exact(name: str, code: cd.ConstraintCode) -> tuple[object, ...]:
 
 
 def main() -> None:
-    print_table(["Array", "Bits", "Words/s", "Plain Python", "Ratio", "Target"], against_plain_python())
+    print_table(["Array", "Bits", "Words/s", "Plain Python", "Ratio"], against_plain_python())
     shuffle = np.random.default_rng(1).permutation
     codes = [
         ("6×6", cd.hypercube_code(6), 10**6),

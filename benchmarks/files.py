@@ -35,7 +35,7 @@ def distances(folder: Path) -> Iterator[tuple[object, ...]]:
         distance, theirs = guava(folder / "words.g")
         assert check_file(folder / "words.txt").distance.value == distance
         ours = cpu_seconds(partial(check_file, folder / "words.txt"))
-        yield name, len(book), distance, theirs, ours, theirs / ours, 100
+        yield name, len(book), distance, theirs, ours, theirs / ours
 
 
 def throughput(folder: Path) -> Iterator[tuple[object, ...]]:
@@ -45,13 +45,13 @@ def throughput(folder: Path) -> Iterator[tuple[object, ...]]:
         path = folder / f"million.{ending}"
         theirs = once(partial(np.savetxt, path, words, "%d", delimiter))
         ours = cpu_seconds(partial(cd.write_codebook, path, book, force=True))
-        yield f"write {ending}", "savetxt", theirs, ours, theirs / ours, 2
+        yield f"write {ending}", "savetxt", theirs, ours, theirs / ours
         assert cd.read_codebook(path) == book
         theirs = once(
             partial(np.loadtxt, path, np.uint8, delimiter=",", skiprows=1) if delimiter else partial(load_strings, path)
         )
         ours = cpu_seconds(partial(cd.read_codebook, path))
-        yield f"read {ending}", "loadtxt", theirs, ours, theirs / ours, 2
+        yield f"read {ending}", "loadtxt", theirs, ours, theirs / ours
 
 
 def load_strings(path: Path) -> np.ndarray:
@@ -60,7 +60,7 @@ def load_strings(path: Path) -> np.ndarray:
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
-        headings = ("Codebook", "Words", "Distance", "GUAVA, s", "Read and check, s", "Ratio", "Target")
+        headings = ("Codebook", "Words", "Distance", "GUAVA, s", "Read and check, s", "Ratio")
         print_table(headings, distances(Path(scratch)))
-        headings = ("A million words of 49 bits", "Peer", "NumPy, s", "codedesign, s", "Ratio", "Target")
+        headings = ("A million words of 49 bits", "Peer", "NumPy, s", "codedesign, s", "Ratio")
         print_table(headings, throughput(Path(scratch)))

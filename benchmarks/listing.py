@@ -68,6 +68,6 @@ if __name__ == "__main__":
     codes["20 random 3-of-6 on 48 points"] = cd.random_code(48, 20, 6, seed=1)
     codes |= {f"{name}, shuffled": shuffled(code) for name, code in codes.items()}
     print_table(
-        ["Code", "Words a second", "Best peer", "Its words a second", "Ratio (target 50)"],
+        ["Code", "Words a second", "Best peer", "Its words a second", "Ratio"],
         (row(*item) for item in codes.items()),
     )

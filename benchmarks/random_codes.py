@@ -7,7 +7,6 @@ import numpy as np
 import codedesign as cd
 from benchmarks.harness import cpu_seconds, print_table
 
-TARGET = 20
 PEER_SHARE = 10  # numpy runs one system in ten, and its time is scaled up
 
 
@@ -46,7 +45,7 @@ def compare_study(length: int, constraints: Sequence[int], size: int, k: int, tr
     peer = PEER_SHARE * cpu_seconds(lambda: theirs.extend(numpy_study(study, states)), repeats=1, warm_up=False)
     assert theirs == [trial[:2] for trials in study.trials.values() for trial in trials[::PEER_SHARE].tolist()]
     seconds = cpu_seconds(lambda: ours().rows)
-    return f"{k} of {size} on {length}", trials * len(constraints), seconds, peer, peer / seconds, TARGET
+    return f"{k} of {size} on {length}", trials * len(constraints), seconds, peer, peer / seconds
 
 
 def time_search(name: str, code: cd.ConstraintCode) -> tuple[object, ...]:
@@ -56,7 +55,7 @@ def time_search(name: str, code: cd.ConstraintCode) -> tuple[object, ...]:
 if __name__ == "__main__":
     studies = [(16, range(7, 15), 4, 2, 3000), (16, range(5, 11), 6, 3, 1000), (18, range(8, 14), 5, 2, 300)]
     print_table(
-        ["Constraints", "Systems", "random_study (s)", "numpy (s)", "Ratio", "Target"],
+        ["Constraints", "Systems", "random_study (s)", "numpy (s)", "Ratio"],
         (compare_study(*study) for study in studies),
     )
     codes = {

@@ -32,13 +32,13 @@ def python(arguments: str, repeats: int = 5) -> float:
 
 def start_up() -> Iterator[tuple[object, ...]]:
     numpy, galois = "import numpy", "import galois; galois.GF(7)"
-    for name, arguments, peer, target in [
-        ("import codedesign", "-c 'import codedesign'", numpy, 2),
-        ("codedesign --help", "-m codedesign --help", numpy, 4),
-        ("codedesign design net:7:4", "-m codedesign design net:7:4", galois, 2),
+    for name, arguments, peer in [
+        ("import codedesign", "-c 'import codedesign'", numpy),
+        ("codedesign --help", "-m codedesign --help", numpy),
+        ("codedesign design net:7:4", "-m codedesign design net:7:4", galois),
     ]:
         own, other = python(arguments), python(f"-c '{peer}'")
-        yield f"`{name}`", own, f"`{peer}`", other, own / other, target
+        yield f"`{name}`", own, f"`{peer}`", other, own / other
 
 
 def cost_of_a_limit() -> Iterator[tuple[object, ...]]:
@@ -49,7 +49,7 @@ def cost_of_a_limit() -> Iterator[tuple[object, ...]]:
 
 
 if __name__ == "__main__":
-    print_table(["Start", "Seconds", "Against", "Seconds", "Share", "At most"], start_up())
+    print_table(["Start", "Seconds", "Against", "Seconds", "Share"], start_up())
     print_table(["`automorphisms` at length", "Seconds", "With a limit", "Share"], cost_of_a_limit())
     print_table(["Refusal", "Seconds"], ((line, python(f"-m codedesign {line}", 2)) for line in OVERSIZED_COMMANDS))
     with tempfile.TemporaryDirectory() as scratch, contextlib.chdir(scratch):

@@ -23,6 +23,6 @@ if __name__ == "__main__":
     projected = sum(entry.size / cp_sat_rate(entry.code) for entry in smallest)
     spent = time.process_time() - started
     print_table(
-        ("Generate and measure all 147, s", "CP-SAT stopped after, s", "CP-SAT projected, s", "Ratio", "Target"),
-        [(ours, spent, projected, projected / ours, 1)],
+        ("Generate and measure all 147, s", "CP-SAT stopped after, s", "CP-SAT projected, s", "Ratio"),
+        [(ours, spent, projected, projected / ours)],
     )

@@ -16,6 +16,7 @@ TOPICS = {
     "analysis": "Analysis",
     "search": "Searches",
     "coding": "Encoding and decoding",
+    "panels": "Barcode panels",
     "simulation": "Simulation",
     "layout": "Chip layout",
     "formats": "Files",
