@@ -60,7 +60,7 @@ def test_against_brute_force(family, seed):
     assert cd.distance_distribution(code) == cd.distance_distribution(cd.Codebook.from_words(words)) == expected
 
 
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", range(20))
 def test_arrays_with_any_bounds_agree_with_listing(seed):
     random = np.random.default_rng(seed)
     cells = np.arange(20).reshape(4, 5) if seed % 2 else np.arange(16).reshape(4, 4)

@@ -77,6 +77,7 @@ def test_components_and_free_points_multiply():
     )
 
 
+@pytest.mark.slow
 def test_a_count_out_of_reach_points_to_the_estimate():
     with pytest.raises(cd.TooLarge, match="estimate_count"):
         cd.count(cd.hypercube_code(6, 3))

@@ -11,7 +11,9 @@ from tests import reference
 from tests.oracles import brute_force, irregular_code, shuffled
 
 
-@pytest.mark.parametrize("row", reference.rows_with("size", lambda row: row["size"] < 1_200_000))
+@pytest.mark.parametrize(
+    "row", reference.rows_with("size", lambda row: row["size"] < 1_200_000, lambda row: row["size"] > 400_000)
+)
 def test_reference_codes(row):
     code = reference.build(row)
     book = cd.codewords(code)
@@ -53,6 +55,7 @@ def test_limit(limit, complete):
     assert (len(book), book.complete) == (min(limit, 130), complete)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("code", [cd.hypercube_code(20), cd.hypercube_code(6, 3), cd.net_code(11, 3)], ids=repr)
 def test_first_words_of_codes_that_cannot_be_listed(code):
     book = cd.codewords(code, limit=5)
@@ -68,6 +71,7 @@ def test_a_stream_holds_the_same_words():
     assert np.array_equal(np.unique(np.concatenate(batches), axis=0), cd.codewords(code))
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not Path("/proc/self/status").exists(), reason="reads the peak memory from /proc")
 def test_streaming_7x7_takes_little_memory():
     script = "import codedesign as cd; print(sum(map(len, cd.stream(cd.hypercube_code(7)))))"

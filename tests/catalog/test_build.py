@@ -60,6 +60,7 @@ def test_a_killed_build_resumes(built):
     assert contents("out") == contents(built)
 
 
+@pytest.mark.slow
 def test_a_dask_worker_killed_in_mid_run_changes_nothing(built):
     with cluster_that_loses_a_worker() as executor:
         cd.build_catalog("out", max_length=9, executor=executor)

@@ -49,6 +49,7 @@ def test_an_untouched_entry_holds(file):
     assert cd.verify(file) == result
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("keys", "value", "claims"),
     [

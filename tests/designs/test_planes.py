@@ -32,6 +32,7 @@ def test_larger_planes_pass_their_own_check(order, kind):
     assert cd.projective_plane(order, kind).lines.shape == (order**2 + order + 1, order + 1)
 
 
+@pytest.mark.slow
 # To order 16 these are from G. E. Moorhouse's tables or |PΓL(3, q)|. At 25 they are q⁴·|GL(2, q)|·2(q + 1) and
 # 2·|PGL(3, q)| with q = 5.
 @pytest.mark.parametrize(

@@ -61,6 +61,7 @@ def test_calls_from_several_threads():
         assert list(pool.map(answer, names)) == list(map(answer, names))
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore:.*multi-threaded:DeprecationWarning")
 @pytest.mark.parametrize("method", multiprocessing.get_all_start_methods()[:2])
 def test_calls_from_a_process_pool(method):
@@ -90,6 +91,7 @@ def test_ctrl_c_inside_the_sat_solver():
     assert len(cd.codewords(SMALL, method="sat")) == 130
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform != "linux", reason="caps memory with ulimit")
 @pytest.mark.parametrize("command", OVERSIZED_COMMANDS)
 def test_oversized_requests_are_refused_under_a_memory_cap(command):

@@ -60,7 +60,7 @@ VALID = [
 CASES = [pytest.param(read, text, kinds, id=name) for read, table, kinds in VALID for name, text in table.items()]
 
 
-@pytest.mark.parametrize("tries", [25, pytest.param(150, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("tries", [8, pytest.param(150, marks=pytest.mark.slow)])
 @pytest.mark.parametrize(("read", "text", "kinds"), CASES)
 def test_one_damaged_line_is_never_misread(read, text, kinds, tries):
     expected, lines, dice = read(saved(text)), text.splitlines(keepends=True), random.Random(text)

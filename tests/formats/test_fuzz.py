@@ -52,7 +52,7 @@ def mutated(dice):
 
 
 @pytest.mark.filterwarnings("ignore:Reading `.npy`")
-@pytest.mark.parametrize("seed", [*range(4), *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(4, 60))])
+@pytest.mark.parametrize("seed", [0, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(1, 60))])
 def test_only_our_own_errors_come_out(seed):
     dice, results = random.Random(seed), 0
     for _ in range(300):

@@ -34,6 +34,7 @@ def test_a_whole_run_covers_everything_and_differs_only_by_errata(quick):
     assert set(re.findall(r'href="#([^"]+)"', page)) <= set(re.findall(r'id="([^"]+)"', page))
 
 
+@pytest.mark.slow
 def test_a_wrong_computation_exits_1_even_where_there_is_an_erratum(run, monkeypatch):
     monkeypatch.setattr(cd, "local_error", lambda *arguments: 0.5)
     outcome = run("reproduce", "--out", "out", "--quick", "--part", "clique", "--json")

@@ -28,6 +28,7 @@ def index(catalog, tmp_path_factory):
     return path.as_uri()
 
 
+@pytest.mark.slow
 def test_sorting_puts_unknown_values_last_and_names_stay_text(page, site):
     visit(page, (site / "index.html").as_uri())
     page.click("th[data-column=size] button")
@@ -62,11 +63,13 @@ def test_filters_match_the_catalogs_and_survive_back_and_a_shared_link(page, ind
     assert column(page) == names and page.input_value("[name=min_rate]") == "0.15"
 
 
+@pytest.mark.slow
 def test_a_garbled_address_shows_every_code(page, index, catalog):
     visit(page, f"{index}#sort=row&family=none&min_rate=%&max_length=x&codes=,<b>")
     assert len(column(page)) == len(catalog)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("width", [PHONE, DESKTOP])
 def test_every_code_is_in_one_mark_and_no_mark_is_hidden(page, index, catalog, width):
     visit(page, index, width)
@@ -81,6 +84,7 @@ def test_every_code_is_in_one_mark_and_no_mark_is_hidden(page, index, catalog, w
     assert page.evaluate(CUT_OFF) == []
 
 
+@pytest.mark.slow
 def test_the_chart_is_one_keyboard_stop(page, site, entries):
     visit(page, (site / "index.html").as_uri())
     page.focus("#clear")
@@ -94,6 +98,7 @@ def test_the_chart_is_one_keyboard_stop(page, site, entries):
     page.wait_for_url(f"**/{entries[1].stem}.html")
 
 
+@pytest.mark.slow
 def test_ticked_codes_are_compared_on_one_plot(page, site, entries):
     visit(page, (site / "index.html").as_uri() + "#sort=length")
     for entry in entries[0], entries[2]:
@@ -126,6 +131,7 @@ def test_a_codes_page_draws_everything(page, site, entries):
     assert "Floor plan of the parent code" in page.locator("h2").all_inner_texts()
 
 
+@pytest.mark.slow
 def test_a_hosted_page_saves_its_files(browser, site, entries):
     with ThreadingHTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=site)) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
@@ -147,6 +153,7 @@ def test_no_number_is_cut_off(page, site, index, entries, width):
         assert page.evaluate(CUT_OFF) == [], address
 
 
+@pytest.mark.slow
 def test_errata_follow_their_rows_and_ticks_give_tolerances(page):
     result = cd.reproduce("papers", quick=True, parts="hypercubes")
     for width in PHONE, DESKTOP:

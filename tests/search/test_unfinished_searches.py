@@ -29,6 +29,7 @@ def test_searches_without_workers():
     assert [entry.size for entry in nets] == [None, None] and not nets.exhaustive
 
 
+@pytest.mark.slow
 def test_what_a_cluster_did_answer_is_kept():
     found = cd.best_code(16, 4, 1, effort=8, executor=AnswersOnly(3))
     assert (found.tried, found.code) == (3, cd.best_code(16, 4, None, effort=3).code)

@@ -111,6 +111,7 @@ def test_planned_costs(senders, epsilon, plain, small_groups, best):
     assert plan.error_bound == plan.protocol.error_bound(epsilon) <= 0.01
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "senders, epsilon, target, trials",
     [

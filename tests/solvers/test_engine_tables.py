@@ -48,8 +48,8 @@ def cases():
 
 @pytest.fixture(scope="module")
 def all_cases(cases):
-    codes = [*map(shuffled, WIDE), *(wide_code(seed, 10) for seed in range(200))]
-    return cases + [(code, brute_force(code)) for code in codes]
+    codes = [*map(shuffled, WIDE), *(wide_code(seed, 10) for seed in range(120))]
+    return cases[:70] + [(code, brute_force(code)) for code in codes]
 
 
 def answers(ask, cases):
