@@ -104,6 +104,8 @@ class System:
     @cached_property
     def constraint_weights(self) -> np.ndarray:
         """The weight of each item of `constraint_points`."""
+        if not self.weighted:
+            return np.ones(len(self.constraint_points.items), np.int64)
         return Ragged.of([row.weights for row in self.rows]).items
 
     @cached_property
@@ -113,6 +115,11 @@ class System:
 
     @cached_property
     def allowed(self) -> AllowedSums:
+        if self.plain:
+            count = len(self.rows)
+            return AllowedSums(
+                self.low, self.high, np.ones(count, np.int64), np.zeros(count + 1, np.int64), np.zeros(0, np.int64)
+            )
         sums = [row.sums for row in self.rows]
         ends = [(each[0], each[-1], getattr(each, "step", 0)) if each else (1, 0, 1) for each in sums]
         low, high, step = np.array(ends, np.int64).reshape(-1, 3).T.copy()

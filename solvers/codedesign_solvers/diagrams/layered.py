@@ -9,7 +9,7 @@ from codedesign_solvers.core import UNLIMITED, AllowedSums, Budget, System, modu
 from codedesign_solvers.diagrams.layers import Layer, carry_counts, graph_budget, join, new_edges
 from codedesign_solvers.diagrams.ordering import order_points
 from codedesign_solvers.diagrams.tuning import MAX_LAYER
-from codedesign_solvers.kernels import digit_count, from_integers, kernel, next_allowed, to_integers
+from codedesign_solvers.kernels import digit_count, from_integers, kernel, lean_kernel, next_allowed, to_integers
 from codedesign_solvers.structure import merged
 
 UNIT_FACTORS = np.ones((2, 1), np.uint32)
@@ -96,7 +96,7 @@ def _layers(system: System, order: Sequence[int], budget: Budget) -> Iterator[La
     spare: list[int] = []
     states = np.zeros((1, 1), np.int64)
     for point in order:
-        rules = []
+        ranged, gapped = [], []
         for index, weight in zip(system.through[point], weights[starts[point] : starts[point + 1]], strict=True):
             if index not in fields:
                 fields[index] = heapq.heappop(spare) if spare else len(fields)
@@ -104,27 +104,17 @@ def _layers(system: System, order: Sequence[int], budget: Budget) -> Iterator[La
             limb, position = divmod(fields[index], 63 // bits)
             if limb == states.shape[1]:
                 states = np.pad(states, ((0, 0), (0, 1)))
-            least, gapped = reaches[index][0], -1 if steps[index] == 1 else index
-            rules.append(
-                (
-                    limb,
-                    position * bits,
-                    weight,
-                    lows[index] - least,
-                    highs[index] - least,
-                    left[index],
-                    gapped,
-                    least,
-                    moduli[index],
-                )
-            )
+            least, rule = reaches[index][0], (limb, position * bits, max(-weight, 0), max(weight, 0), left[index])
+            if steps[index] == 1:
+                ranged.append((*rule, lows[index] - least, highs[index] - least))
+            else:
+                gapped.append((*rule, index, least, moduli[index]))
         for index in system.through[point]:
             if not left[index]:
                 heapq.heappush(spare, fields.pop(index))
         parents, choices, reached = new_edges(2 * len(states), states.shape[1])
-        edges = _branch(
-            states, np.array(rules, np.int64).reshape(-1, 9), (1 << bits) - 1, system.allowed, parents, choices, reached
-        )
+        rules = np.array(ranged, np.int64).reshape(-1, 7), np.array(gapped, np.int64).reshape(-1, 8)
+        edges = _branch(states, *rules, (1 << bits) - 1, system.allowed, parents, choices, reached)
         layer = join(len(states), parents[:edges], choices[:edges], reached[:edges], budget)
         yield layer
         states = layer.states
@@ -132,10 +122,11 @@ def _layers(system: System, order: Sequence[int], budget: Budget) -> Iterator[La
             return
 
 
-@kernel
+@lean_kernel
 def _branch(
     states: np.ndarray,
-    rules: np.ndarray,
+    ranged: np.ndarray,
+    gapped: np.ndarray,
     mask: int,
     allowed: AllowedSums,
     parents: np.ndarray,
@@ -144,10 +135,10 @@ def _branch(
 ) -> int:
     """Write an edge for each way to set a point that leaves its constraints within reach; return how many.
 
-    A rule is a constraint's limb and shift; the point's weight; the bounds, and the weight left after this point; and
-    where the sums have gaps, its index, least sum and modulus. Sums that meet a range whatever follows have the same
-    future, so all become `low`; a residue keeps only its remainder; the field of a closed constraint is cleared. A
-    field can overflow only on an edge that is dropped.
+    A rule is a constraint's limb and shift, what a 0 and a 1 add, and the weight left after this point. Then come the
+    bounds of a range, or else the constraint's index, least sum and modulus. Sums that meet a range whatever follows
+    have the same future, so all become `low`; a residue keeps only its remainder; the field of a closed constraint is
+    cleared. A field can overflow only on an edge that is dropped.
     """
     (count, limbs), edges = states.shape, 0
     for parent in range(count):
@@ -155,21 +146,23 @@ def _branch(
             for limb in range(limbs):
                 reached[edges, limb] = states[parent, limb]
             possible = True
-            for rule in range(len(rules)):
-                home, shift, weight = np.uint64(rules[rule, 0]), rules[rule, 1], rules[rule, 2]
-                low, high, left, gapped = rules[rule, 3], rules[rule, 4], rules[rule, 5], rules[rule, 6]
+            for rule in range(len(ranged)):
+                home, shift, left = np.uint64(ranged[rule, 0]), ranged[rule, 1], ranged[rule, 4]
+                low, high = ranged[rule, 5], ranged[rule, 6]
                 before = states[parent, home] >> shift & mask
-                total = before + weight * bit - min(weight, 0)
-                if gapped < 0:
-                    possible &= (low - left <= total) & (total <= high)
-                    total = min(total, low) if total + left <= high else total
-                elif rules[rule, 8] > 0:
-                    total %= rules[rule, 8]
-                    possible &= (low - total) % rules[rule, 8] <= left
-                else:
-                    lowest = total + rules[rule, 7]
-                    nearest = next_allowed(allowed, gapped, lowest)
-                    possible &= nearest <= lowest + left
+                total = before + ranged[rule, np.uint64(2 + bit)]
+                possible &= (low - left <= total) & (total <= high)
+                total = min(total, low) if total + left <= high else total
+                reached[edges, home] += ((total if left else 0) - before) << shift
+            for rule in range(len(gapped)):
+                home, shift, left = np.uint64(gapped[rule, 0]), gapped[rule, 1], gapped[rule, 4]
+                before = states[parent, home] >> shift & mask
+                total = before + gapped[rule, 2 + bit]
+                if gapped[rule, 7] > 0:
+                    total %= gapped[rule, 7]
+                least = total + gapped[rule, 6]
+                nearest = next_allowed(allowed, gapped[rule, 5], least)
+                possible &= nearest <= least + left
                 reached[edges, home] += ((total if left else 0) - before) << shift
             parents[edges], bits[edges] = parent, bit
             edges += possible

@@ -51,7 +51,7 @@ class Backtracker(TreeSearch):
         self._levels = split_levels(system.length - len(system.rows) // 2)
         self.parts = 2**self._levels
         order = order_points(system, budget, order_v1).points  # journals hold parts of the tree in this order
-        if sum(implied_parity(row) is not None and not row.exact for row in system.rows) > 1:
+        if not system.plain and sum(implied_parity(row) is not None and not row.exact for row in system.rows) > 1:
             system = _with_reduced_parities(system, order, budget)
         self._reaches = np.array([row.reach for row in system.rows], np.int64).reshape(-1, 2).T
         heaviest = np.array([max(map(abs, row.weights), default=0) for row in system.rows], np.int64)

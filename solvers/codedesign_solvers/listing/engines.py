@@ -23,6 +23,7 @@ from codedesign_solvers.listing.tuning import (
     MAX_LAYERS,
     MAX_PATIENT_LENGTH,
     PATIENCE_A_POINT,
+    QUICK_JOIN,
     SET_UP_COST,
 )
 from codedesign_solvers.structure import Quotient, quotient
@@ -33,13 +34,14 @@ class _Walker(Lister):
         most = FEW_STATES if problem.algebraic else MANY_STATES
         if problem.algebraic and not problem.ordering.may_fit(most):
             raise TooLarge("the layered graph would be too wide")
-        states = int(min(most, budget.limit("nanoseconds") / COST_A_STATE))
+        charge = COST_A_STATE / 5 if problem.algebraic else COST_A_STATE  # the bound above has ruled out most failures
+        states = int(min(most, budget.limit("nanoseconds") / charge))
         try:
             self._graph = LayeredGraph(problem.system, states, budget, order=problem.ordering.points)
         except TooLarge:
             if states == most:
                 raise
-            raise Postponed(4 * COST_A_STATE * states) from None
+            raise Postponed(4 * charge * states) from None
 
     def words(self, part: int, budget: Budget) -> Iterator[np.ndarray]:
         for batch in walk(self._graph):
@@ -65,15 +67,20 @@ class _Lifted(Lister):
         )
 
 
+def _search_cost(problem: Problem) -> float:
+    """A specialised search goes before the layered graph, unless a quick join says that the system is a loose one."""
+    if problem.best_search == "lattice" and not problem.system.weighted:
+        return 2 * SET_UP_COST if problem.join_plan and problem.join_plan.steps < QUICK_JOIN else SET_UP_COST / 2
+    return SET_UP_COST if problem.best_search == "backtracking" else SET_UP_COST / 2
+
+
 def _search(name: str, takes: str, applies: Callable[[Problem], Any]) -> Engine[Problem, Lister]:
     return Engine(
         name,
         takes,
         lambda p, budget: p.search(name, budget.limit("nanoseconds") / 2).within(budget),
         applies,
-        cost=lambda p: (
-            math.inf if p.best_search != name else SET_UP_COST if name == "backtracking" else SET_UP_COST / 2
-        ),
+        cost=lambda p: _search_cost(p) if p.best_search == name else math.inf,
     )
 
 

@@ -80,7 +80,7 @@ class JoinPlan:
         self.point_values, self.target, span = [0] * system.length, 0, 1
         for row in system.rows:
             (lowest, highest), total = row.reach, row.sums[0]
-            if (row.points, total) not in guaranteed or set(row.weights) != {1}:
+            if (row.points, total) not in guaranteed or (system.weighted and set(row.weights) != {1}):
                 for point, weight in zip(row.points, row.weights, strict=True):
                     self.point_values[point] += weight * span
                 self.target += total * span

@@ -16,6 +16,8 @@ PATIENCE_A_POINT, MAX_PATIENT_LENGTH = 1e6, 2048
 SET_UP_COST = 1e7
 """What any engine is thought to need, until it has been tried."""
 
+QUICK_JOIN = 5e7
+"""A system that can be joined for less has too many words for the lattice to be tried first."""
 COST_A_STATE = 400
 """What a state of a layered graph is charged when listing. It is about five times the truth, as most graphs fail."""
 FEW_STATES, MANY_STATES = 2**19, 2**22

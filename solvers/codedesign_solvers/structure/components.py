@@ -16,6 +16,8 @@ class Parts(NamedTuple):
 
 def binding(row: Row) -> bool:
     """Say whether a constraint excludes any sum within its reach."""
+    if isinstance(row, Constraint):
+        return row.low > 0 or row.high < len(row.points)
     least, most = row.reach
     return len(row.sums) <= most - least
 
@@ -23,11 +25,11 @@ def binding(row: Row) -> bool:
 def merged(system: System) -> System:
     """Return the same solutions with one normalised constraint for each sum, in ascending order of their points."""
     by_terms: dict[tuple, Row] = {}
-    for row in map(normalised, system.rows):
+    for row in system.rows if system.plain else map(normalised, system.rows):
         terms = (
             row.points if isinstance(row, Constraint) or set(row.weights) == {1} else (*row.points, -1, *row.weights)
         )
-        if (other := by_terms.setdefault(terms, row)) != row:
+        if (other := by_terms.setdefault(terms, row)) is not row:
             by_terms[terms] = constraint_of(
                 dict(zip(row.points, row.weights, strict=True)), common(row.sums, other.sums)
             )
