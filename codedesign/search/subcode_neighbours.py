@@ -52,16 +52,18 @@ def under_usual_groups(evolution: Evolution, subgroups: Subgroups, length: int, 
 
 
 def from_projective_lines(evolution: Evolution, cell: Cell, distance: int, random: np.random.Generator) -> Work:
-    """Shorten codes under PSL(2, q). Of all the neighbours' groups these pay most often, so they need not wait."""
-    for length in range(cell[0] + 1, cell[0] + MOST_DROPPED + 2):
+    """Pack under PSL(2, q), here or on more points. Of the usual groups these pay most often, so they come first."""
+    for length in range(cell[0], cell[0] + MOST_DROPPED + 2):
         order = (length - 1) * ((length - 1) ** 2 - 1) // (2 - length % 2)
         if length > 4 and prime_power(length - 1) and order <= MAX_NAMED_ORDER:
-            group = generated(as_rows(linear.projective(2, length - 1, "PSL").generators, False)[1:], order)
+            generators = as_rows(linear.projective(2, length - 1, "PSL").generators, False)[1:]
+            groups = [(generated(generators, order), f"PSL(2,{length - 1})")]
             subgroups = Subgroups(modular.symmetric(length), False, random)
             yield 2 + order / 1000
+            yield from evolution.pack_under(groups if length == cell[0] else [], LINE_EFFORT)
             for source in _sources([length], cell):
                 neighbour = _Neighbour(source, cell, distance, subgroups, random)
-                yield from neighbour.open([(group, f"PSL(2,{length - 1})")], LINE_EFFORT)
+                yield from neighbour.open(groups, LINE_EFFORT)
                 yield from neighbour.hand_over(evolution)
 
 

@@ -52,7 +52,15 @@ def test_small_codes_match_another_clique_search(seed):
 
 @pytest.mark.parametrize(
     ("length", "distance", "weight", "size"),
-    [(10, 4, 5, 36), (12, 4, 6, 132), (13, 6, 6, 26), (16, 6, 6, 112), (16, 8, 8, 30), (22, 4, 5, 1386)],
+    [
+        (10, 4, 5, 36),
+        (12, 4, 6, 132),
+        (13, 6, 6, 26),
+        (16, 6, 6, 112),
+        (16, 8, 8, 30),
+        (22, 4, 5, 1386),
+        (24, 4, 6, 7084),
+    ],
 )
 def test_published_constant_weight_codes(length, distance, weight, size):
     code = cd.kwta_code(length, weight)
