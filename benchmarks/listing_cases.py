@@ -51,4 +51,5 @@ RANGED = {
     "caps of PG(3,3)": lambda: against_lines(3, 3, (0, 2)),
     "net:6:3 with 1 or 2 on a line": lambda: cd.net_code(6, 3, k=(1, 2)),
     "1 to 4 on each line of PG(2,5)": lambda: against_lines(2, 5, (1, 4)),
+    "110 random 3 to 5 of 9 on 50 points": lambda: cd.random_code(50, 110, 9, k=(3, 5), seed=4),
 }

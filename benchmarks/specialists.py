@@ -1,10 +1,12 @@
 """Listing against the tool that an expert would pick for each kind of system, on one thread, shuffled.
 
 The peers are in the `benchmarks` extra, with Debian's clasp. Ours also sorts and keeps the words.
+Name a peer to run only its table.
 """
 
 import re
 import subprocess
+import sys
 from collections.abc import Callable
 
 import numpy as np
@@ -68,6 +70,8 @@ if __name__ == "__main__":
         ("xcover", by_xcover, EXACT_COVER),
         ("clasp", by_clasp, RANGED),
     ):
+        if sys.argv[1:] and tool not in sys.argv[1:]:
+            continue
         peer(next(iter(cases.values()))())
         print_table(
             ["System", "Words", "Seconds", tool, "Ratio"],

@@ -74,7 +74,7 @@ class TreeSearch(Lister):
         if (allowance := budget.limit("nanoseconds")) == math.inf:
             return self
         if self._cost is not None:
-            require(self._cost * copies / 2, budget)
+            require(self._cost * copies / 5, budget)  # it errs high, since each part walks the top of the tree
             return self
         share = 2 * allowance / copies / self.parts
         slices = math.ceil(share / NANOSECONDS_A_SLICE)

@@ -89,9 +89,18 @@ class LatticeLister(TreeSearch):
         checked = System(length, () if system.weighted else system.rows)
         self._tables = _Tables(padded[:-1], coupling, *settled, pack(checked.incidence()), checked.low, length, margin)
         if not first_release:
-            levels = (level for level in reversed(range(1, dimension)) if self._nodes_at(level, budget) >= SHARED_NODES)
-            self._shared_level = next(levels, 0)
+            self._shared_level = self._wide_level(budget)
             self._share_out()
+
+    def _wide_level(self, budget: Budget) -> int:
+        """Return an early level with enough nodes to share out, or else the one after which the tree narrows."""
+        widest, most = 0, 0
+        for level in range(len(self._tables.directions) - 1, 0, -2):
+            nodes = self._nodes_at(level, budget)
+            widest, most = (level, nodes) if nodes > most else (widest, most)
+            if most >= SHARED_NODES or nodes + 8 < most:
+                break
+        return widest
 
     def _nodes_at(self, level: int, budget: Budget) -> int:
         budget.check()

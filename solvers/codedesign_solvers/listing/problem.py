@@ -13,7 +13,7 @@ from codedesign_solvers.listing.jobs import TreeSearch
 from codedesign_solvers.listing.join_plan import JoinPlan, plan_join
 from codedesign_solvers.listing.lattice import LatticeLister
 from codedesign_solvers.listing.reduction import Reduction
-from codedesign_solvers.listing.tuning import MAX_ALGEBRAIC_LENGTH, MAX_COVER_BITS, SPARSE_ONES
+from codedesign_solvers.listing.tuning import MAX_ALGEBRAIC_LENGTH, MAX_COVER_BITS, SHORT_LENGTH, SPARSE_ONES
 from codedesign_solvers.structure import ParityEquations, implied_parity, is_parity, narrowed
 
 ALGEBRAIC = f"exact constraints on at most {MAX_ALGEBRAIC_LENGTH} points"
@@ -60,12 +60,8 @@ class Problem:
         rows = [row for row in self.system.rows if len(row.points) > 1]
         if self.algebraic and statistics.median(map(_slack, rows)) > 1:
             return "lattice"
-        sparse = (
-            self.fits_bitsets
-            and rows
-            and statistics.median(row.sums[-1] if row.sums else 0 for row in rows) <= SPARSE_ONES
-        )
-        return "cover" if sparse else "backtracking"
+        sparse = rows and statistics.median(row.sums[-1] if row.sums else 0 for row in rows) <= SPARSE_ONES
+        return "cover" if self.fits_bitsets and (sparse or self.system.length <= SHORT_LENGTH) else "backtracking"
 
     @cached_property
     def ordering(self) -> Ordering:

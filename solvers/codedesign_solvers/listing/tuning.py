@@ -28,8 +28,8 @@ MAX_ALGEBRAIC_LENGTH = 256
 """The longest code for the lattice and the join."""
 MAX_COVER_BITS = 2**24
 """Points times (constraints plus ones), up to which the cover search keeps a bitset for each constraint."""
-SPARSE_ONES = 3
-"""The cover search suits a system whose typical constraint takes at most this many ones."""
+SHORT_LENGTH, SPARSE_ONES = 512, 3
+"""The cover search suits a system of that length, or a longer one whose typical constraint takes so few ones."""
 COVER_SPLIT_DEPTH = 32
 """The cover search is cut at this depth, if no earlier level has enough nodes."""
 NANOSECONDS_A_SIFTED_WORD, MAX_SIFTED_DIMENSION = 8, 43
