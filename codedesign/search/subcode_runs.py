@@ -35,10 +35,10 @@ class Run:
     def search(self, workers: int, executor: Executor | None) -> None:
         """Local searches report as they go. An executor's can only return, so they run in rounds."""
         search, left = self._search, self._search.milliseconds
-        work = functools.partial(run_search, watch=None if executor else self._watch)
+        work = functools.partial(run_search, watch=self._watch if executor is None else None)
         for number in itertools.count():
             part = search._replace(milliseconds=left)
-            if executor and math.isfinite(left):
+            if executor is not None and math.isfinite(left):
                 part = part._replace(milliseconds=min(left, 1000 * SECONDS_A_ROUND))
             elif executor and (search.endless or math.isfinite(min(search.budget.remaining, search.goal))):
                 part = part._replace(seconds=SECONDS_A_ROUND)  # otherwise only a proof ends it, which cannot be cut up

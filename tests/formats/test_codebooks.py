@@ -134,6 +134,10 @@ def test_damage_deep_in_a_long_file_names_its_line():
 @pytest.mark.parametrize(("count", "length"), [(0, 6), (1, 1), (2, 1), (1, 2), (3, 2), (1, 9), (40, 64), (9000, 131)])
 def test_round_trip(ending, count, length):
     book = cd.Codebook.from_words(np.random.default_rng(count).integers(0, 2, (count, length)))
+    if (ending, count) == (".brouwer", 0):
+        with pytest.raises(cd.InvalidInput, match="no words"):
+            cd.write_codebook(f"words{ending}", book)
+        return
     cd.write_codebook(f"words{ending}", book)
     assert cd.read_codebook(f"words{ending}") == book
 
