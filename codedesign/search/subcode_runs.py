@@ -40,7 +40,7 @@ class Run:
             part = search._replace(milliseconds=left)
             if executor is not None and math.isfinite(left):
                 part = part._replace(milliseconds=min(left, 1000 * SECONDS_A_ROUND))
-            elif executor and (search.endless or math.isfinite(min(search.budget.remaining, search.goal))):
+            elif executor is not None and (search.endless or math.isfinite(min(search.budget.remaining, search.goal))):
                 part = part._replace(seconds=SECONDS_A_ROUND)  # otherwise only a proof ends it, which cannot be cut up
             starts = [self._as_start(self.best) if self.best else search.start, search.start]
             parts = [
@@ -49,11 +49,13 @@ class Run:
             ]
             with closing(measure_all(work, parts, search.budget, workers, executor)) as outcomes:
                 for each, outcome in zip(parts, outcomes, strict=True):
-                    if self._watch(each, outcome, min(each.milliseconds, 1000 * each.seconds) if executor else 0):
+                    if self._watch(
+                        each, outcome, min(each.milliseconds, 1000 * each.seconds) if executor is not None else 0
+                    ):
                         return
             self._save()
             left -= part.milliseconds if math.isfinite(left) else 0
-            if not executor or left <= 0 or search.budget.remaining < LEAST_SECONDS_TO_START:
+            if executor is None or left <= 0 or search.budget.remaining < LEAST_SECONDS_TO_START:
                 return
 
     def close(self) -> None:
