@@ -49,7 +49,7 @@ class SweptCell(NamedTuple):
     upper: int | None
 
     @property
-    def standing(self) -> str:
+    def comparison(self) -> str:
         return "above" if self.size > self.record else "meets" if self.size == self.record else "below"
 
 
@@ -78,7 +78,7 @@ class Sweep:
         return f"<Sweep: {self.summary}>"
 
     def _repr_html_(self) -> str:
-        return html.card(self.summary, html.table(HEADINGS, [(*cell, cell.standing) for cell in self.cells]))
+        return html.card(self.summary, html.table(HEADINGS, [(*cell, cell.comparison) for cell in self.cells]))
 
 
 def sweep(

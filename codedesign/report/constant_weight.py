@@ -8,7 +8,7 @@ from codedesign.codes.bounds import Record, known_record
 from codedesign.codes.recipes import Recipe
 
 FOLDER = Path("constant-weight")
-ABOVE, EQUAL, BELOW, ABSENT = STANDINGS = "above", "equal", "below", "not listed"
+ABOVE, EQUAL, BELOW, ABSENT = COMPARISONS = "above", "equal", "below", "not listed"
 
 
 class StoredCode(NamedTuple):
@@ -18,7 +18,7 @@ class StoredCode(NamedTuple):
     source: Path
 
     @property
-    def standing(self) -> str:
+    def comparison(self) -> str:
         if self.record is None:
             return ABSENT
         return (
@@ -39,6 +39,6 @@ def stored_codes(catalog: Path) -> list[StoredCode]:
         if cell not in largest or recipe.size > largest[cell].recipe.size:
             largest[cell] = StoredCode(cell, recipe, known_record(*cell), file)
     for code in largest.values():
-        if code.standing == ABOVE:
+        if code.comparison == ABOVE:
             checked_words(code.source.parent, code.cell, code.recipe)
     return [largest[cell] for cell in sorted(largest)]

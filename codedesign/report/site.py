@@ -61,7 +61,11 @@ def write_report(catalog: Iterable[Entry] | PathLike, out: PathLike, *, force: b
     if stored:
         cited = list(dict.fromkeys(code.record.source for code in stored if code.record))
         pages["constant-weight.html"] = page(
-            "constant-weight.html", codes=stored, date=TABLE_DATE, sources=cited, standings=constant_weight.STANDINGS
+            "constant-weight.html",
+            codes=stored,
+            date=TABLE_DATE,
+            sources=cited,
+            comparisons=constant_weight.COMPARISONS,
         )
     files |= {name: text.encode() for name, text in pages.items()}
     save_outputs({folder / name: content for name, content in files.items()}, force)

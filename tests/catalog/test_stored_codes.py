@@ -18,7 +18,7 @@ def least_distance(book):
 
 
 def test_the_shipped_codes_above_the_table_pass_an_all_pairs_test():
-    above = [cell for cell in cd.sweep(shipped_codes(), range(73), seconds=0).cells if cell.standing == "above"]
+    above = [cell for cell in cd.sweep(shipped_codes(), range(73), seconds=0).cells if cell.comparison == "above"]
     assert {(20, 4, 8), (19, 4, 7), (19, 4, 8), (18, 4, 7), (22, 10, 9), (30, 8, 6)} <= {cell[:3] for cell in above}
     for length, distance, weight, size, *_ in above:
         book = cd.stored_code(length, distance, weight)

@@ -38,7 +38,7 @@ def test_each_code_stands_beside_the_table(page):
     text = page.inner_text("main")
     assert TABLE_DATE in text and "1 above our copy of the table" in text and "record" not in text
     assert page.evaluate(CUT_OFF) == [] and not page.locator("img").count()
-    page.click("a[href='#standing=above']")
+    page.click("a[href='#comparison=above']")
     page.wait_for_selector("text=Showing 1 of 4")
     assert column(page) == [f"A(7,4,3) {NAME}"]
 

@@ -77,7 +77,7 @@ def test_weight_distribution(method, all_cases):
     for found, code, words in answers(
         lambda code: cd.weight_distribution(code, method=method), all_cases[:: 9 if method == "sat" else 1]
     ):
-        assert found == np.bincount(words.sum(axis=1), minlength=code.length + 1).tolist(), code.constraints
+        assert found == np.bincount(words.sum(axis=1, dtype=int), minlength=code.length + 1).tolist(), code.constraints
 
 
 @pytest.mark.parametrize("method", ["auto", *LISTERS.engines])

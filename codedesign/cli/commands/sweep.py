@@ -38,10 +38,10 @@ def sweep(
         options: dict[str, Any] = {"effort": effort, "seed": seed, "workers": workers, "executor": executor}
         result = cd.sweep(folder, parse_span("--lengths", lengths), spans[0], spans[1], limit, **options)
     if as_json:
-        cells = [cell._asdict() | {"standing": cell.standing} for cell in result.cells]
+        cells = [cell._asdict() | {"comparison": cell.comparison} for cell in result.cells]
         print_json({"table_date": TABLE_DATE, "met": result.met, "above": result.above, "cells": cells})
     else:
-        print_table(HEADINGS, [(*cell, cell.standing) for cell in result.cells])
+        print_table(HEADINGS, [(*cell, cell.comparison) for cell in result.cells])
         print(result.summary + ". Check Brouwer's current table before you claim a record." * bool(result.above))
     if result.interrupted:
         raise typer.Exit(INTERRUPTED)

@@ -144,7 +144,7 @@ def _draw_arrays(
                 _steer(cells, expected, totals, row, column_kinds, above, relief)
             for column in range(width):
                 cell = cells[column]
-                offers[column] = min(max(np.rint(ONE - ONE / (1 + cell)), cell > 0), ONE - (cell < np.inf))
+                offers[column] = min(max(np.rint(ONE - ONE / (1 + cell)), 1.0 * (cell > 0)), ONE - (cell < np.inf))
             tilt = np.int64(min(max(ONE * np.exp(tilts[row]), 1.0), 2.0**40))
             weigh_row(offers, row_bounds[row, 0], row_bounds[row, 1], tilt, ahead)
             if not ahead[0, 0]:
