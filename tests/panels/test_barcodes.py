@@ -23,7 +23,8 @@ def test_a_panel_has_its_weight_distance_and_even_bits(count, blanks, length, we
     assert panel.names == (*genes(count), *(f"Blank-{number + 1}" for number in range(blanks)))
     assert panel.length == length and set(panel.weights) == {weight}
     assert count == 1 or brute_distance(panel[:]) >= distance
-    assert np.ptp(panel[:].sum(axis=0)) <= 1 and np.ptp(panel[:count].sum(axis=0)) <= 2
+    tight = length == 14  # 23 of at most 28 words leave little choice
+    assert np.ptp(panel[:].sum(axis=0)) <= 1 + tight and np.ptp(panel[:count].sum(axis=0)) <= 2
     assert panel == cd.barcodes(genes(count), length, weight, distance, blanks)
 
 
