@@ -42,7 +42,7 @@ def _line(name: str) -> str:
     if inspect.isclass(thing) and issubclass(thing, Exception):
         return f"- `{name}`: {summary}"
     parameters = [each.replace(annotation=each.empty) for each in inspect.signature(thing).parameters.values()]
-    required = [str(each) for each in parameters if each.default is each.empty and each.kind != each.KEYWORD_ONLY]
+    required = [str(each) for each in parameters if each.default is each.empty and each.kind < each.KEYWORD_ONLY]
     return f"- `{name}({', '.join(required + ['…'] * (len(required) < len(parameters)))})`: {summary}"
 
 

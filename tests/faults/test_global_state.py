@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 
+@pytest.mark.slow
 def test_the_users_settings_are_left_alone():
     pytest.importorskip("galois")
     paths = os.pathsep.join([str(Path(__file__).parents[2]), *sys.path])

@@ -40,6 +40,7 @@ def test_sorting_puts_unknown_values_last_and_names_stay_text(page, site):
     assert (column(page), page.title(), page.locator("img").count()) == ([NAME], "Catalog of codes", 0)
 
 
+@pytest.mark.slow
 def test_filters_match_the_catalogs_and_survive_back_and_a_shared_link(page, index, catalog):
     visit(page, index)
     page.select_option("[name=family]", "net")
@@ -145,6 +146,7 @@ def test_a_hosted_page_saves_its_files(browser, site, entries):
     assert sorted(file.suffix for file in Path().iterdir()) == [".json", ".opb", ".txt"] and cd.verify(".").ok
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("width", [PHONE, *(pytest.param(wide, marks=pytest.mark.slow) for wide in (TABLET, DESKTOP))])
 def test_no_number_is_cut_off(page, site, index, entries, width):
     every = ",".join(entry.stem for entry in entries)
